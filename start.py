@@ -68,6 +68,9 @@ def main(command: str = "lab", *arguments: str) -> int:
     # As if activated, so that a terminal in JupyterLab finds the same Python.
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
     os.environ["VIRTUAL_ENV"] = str(VENV)
+    if command != "test":
+        python = "py" if os.name == "nt" else "python3"
+        os.environ["BAYESNB_COMMAND"] = f"{python} {sys.argv[0]}"
     words = [str(PYTHON), "-m", *module, *arguments]
     if os.name != "nt":
         os.execv(PYTHON, words)  # so that signals reach the command itself

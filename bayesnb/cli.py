@@ -105,18 +105,19 @@ def grade(
         typer.Option(help="A Canvas or Moodle grade sheet to fill a copy of."),
     ] = None,
     column: Annotated[str | None, typer.Option(help="Its column to fill.")] = None,
+    student: Annotated[
+        str | None, typer.Option(help="The id of the one student whose work this is.")
+    ] = None,
     seconds: Annotated[
-        float, typer.Option(help="The time limit of each cell and each call.")
+        float, typer.Option(help="The processor time for each statement and each call.")
     ] = 10,
     unconfined: Unconfined = False,
 ) -> None:
-    """Grade a class. Run it again at any time: no mark is lost."""
+    """Grade a class. Run it again at any time: no attempt and no mark is lost."""
     from bayesnb.arguments import as_number
     from bayesnb.grading.batch import grade_class
-    from bayesnb.grading.gradebook import Gradebook
-    from bayesnb.grading.marking import write_marking_notebook
-    from bayesnb.grading.reports import write_reports
-    from bayesnb.grading.summary import gradebook_summary, summary
+    from bayesnb.grading.reports.gradebook import Gradebook
+    from bayesnb.grading.reports.summary import summary
 
     as_number(seconds, "--seconds", 0.1, 3600)
     if column and not gradebook:
@@ -126,14 +127,12 @@ def grade(
         raise ValueError(
             f"--gradebook: the filled copy goes to {copy}, so give the original"
         )
-    book = Gradebook(gradebook, column) if gradebook else None
-    batch = grade_class(sheet, submissions, out, seconds, confined=not unconfined)
-    rows = write_reports(batch.records)
-    write_marking_notebook(out)
-    print(*summary(batch, rows), sep="\n")
-    if book:
-        filled = book.fill(rows, batch.records.maximum, copy)
-        print(*gradebook_summary(filled, book.states_maximum), sep="\n")
+    book = Gradebook.from_file(gradebook, column) if gradebook else None
+    batch = grade_class(sheet, submissions, out, seconds, not unconfined, student, book)
+    # start.py sets this, so that advice names the command which its user knows.
+    print(*summary(batch, os.environ.get("BAYESNB_COMMAND", "bayesnb")), sep="\n")
+    if not any(entry.work for entry in batch.download.entries):
+        raise ValueError(f"nothing in {submissions} could be graded")
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -142,15 +141,31 @@ def mark(
         list[str],
         typer.Argument(metavar="DIR [JUPYTERLAB OPTIONS]", help="The --out of grade."),
     ],
+    marker: Annotated[
+        str, typer.Option(help="Your name, if several people mark.")
+    ] = "",
+    exercise: Annotated[
+        list[str] | None, typer.Option(help="Mark only this one. It can be repeated.")
+    ] = None,
+    share: Annotated[
+        str,
+        typer.Option(help="Mark only a share of the class: 2/3 is the second third."),
+    ] = "",
 ) -> None:
-    """Open the notebook in which you mark the written answers."""
+    """Open the notebook in which you mark answers and settle questions."""
     from bayesnb.course.lab import open_lab, split_arguments
-    from bayesnb.grading.marking import write_marking_notebook
+    from bayesnb.grading.marking.portion import Portion
     from bayesnb.grading.records import Records
+    from bayesnb.grading.reports.marking_notebook import write_marking_notebook
 
     folder, options = split_arguments(arguments)
-    write_marking_notebook(Records(folder).folder)
-    open_lab(folder, options, "marking.ipynb")
+    records = Records(folder)
+    Portion(records.now(), exercise or (), share)  # a mistake is reported here, at once
+    records.publish()  # marks may have been copied in
+    name = write_marking_notebook(
+        folder, marker=marker, exercises=exercise, share=share
+    )
+    open_lab(folder, options, name)
 
 
 @app.command()
@@ -185,6 +200,9 @@ def nbgrader(sheet: Sheet, out: Out) -> None:
 
 def main() -> None:
     """Run a command, and report a mistake in one line."""
+    # nbformat imports jsonschema, which spends seconds on this package's grammars if it
+    # can import it. They check "iri" formats, which no schema of Jupyter's has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal
     try:

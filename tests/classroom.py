@@ -1,16 +1,23 @@
 """Submissions for the grading tests, made from sheet 01."""
 
+import base64
 import csv
+import io
 import json
+import os
 import sys
+import time
 import zipfile
 
 import pytest
+from PIL import Image
 
+from bayesnb.grading.reports.feedback import page_name
 from tests.commands import ROOT
 
 NAME = "01_bayes_formula"
 CHECKED_POINTS = 11
+ESSAY = "sure_and_wrong"
 needs_linux = pytest.mark.skipif(
     sys.platform != "linux", reason="confinement is tested on Linux"
 )
@@ -46,20 +53,62 @@ def edited(text, change):
     return json.dumps(notebook)
 
 
-def write_folder(folder, files):
+def _date(day):
+    return 1_790_000_000 + 86_400 * day
+
+
+def write_folder(folder, files, day=None):
+    """`day` dates the files, counted from an arbitrary start."""
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content, encoding="utf-8")
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        if day is not None:
+            os.utime(path, (_date(day), _date(day)))
     return folder
 
 
-def write_zip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+def write_zip(path, files, day=0):
+    with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            info = zipfile.ZipInfo(name, time.localtime(_date(day))[:6])
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
     return path
+
+
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
 
 
 def table(path):
     with path.open(encoding="utf-8", newline="") as file:
         return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def totals(out):
+    """Each student's total and count of what awaits the teacher, from grades.csv."""
+    rows = table(out / "grades.csv")
+    return {student: (row["total"], row["unmarked"]) for student, row in rows.items()}
+
+
+def page(out, student):
+    return (out / page_name(student)).read_text(encoding="utf-8")
+
+
+def picture(colour="red"):
+    """A small PNG, as a notebook holds one."""
+    file = io.BytesIO()
+    Image.new("RGB", (40, 30), colour).save(file, "png")
+    return {"image/png": base64.b64encode(file.getvalue()).decode()}
+
+
+def quiz_notebook(chance="0.375", essay="It cancels."):
+    """A student's copy of the manual's example sheet. It has 3 automatic points."""
+    cells = [
+        code('from bayesnb import practice\nsheet = practice.Sheet("quiz", version=1)'),
+        code(f"chance = {chance}"),
+        code("def odds(p):\n    return p / (1 - p)"),
+        prose("### Your answer to `why_odds`"),
+        prose(essay),
+    ]
+    return json.dumps({"cells": cells})

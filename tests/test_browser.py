@@ -3,9 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from bayesnb.grading.records import Records
-from tests.classroom import needs_linux
-from tests.commands import bayesnb
 from tests.lab_driver import CHROMIUM, Lab, browser_page, lab_server
 
 pytestmark = pytest.mark.skipif(
@@ -62,21 +59,3 @@ def test_a_student_is_told_why_an_answer_is_wrong(lab):
     reply = lab.cell('check("salmon_if_medium"').locator(".jp-OutputArea")
     expect(reply).to_contain_text("share of the salmon that are medium")
     expect(reply.locator("mjx-container")).to_be_visible()
-
-
-@needs_linux
-def test_a_teacher_marks_an_answer_in_the_marking_notebook(lab, tmp_path):
-    assert bayesnb("simulate", "01", "--out", tmp_path, "--students", 3).returncode == 0
-    with lab_server(tmp_path / "graded", verb="mark") as server:
-        page = lab.page.context.browser.new_page()
-        desk = Lab(page, server)
-        desk.open()
-        desk.run_all()
-        page.locator(".widget-checkbox input").nth(1).click()  # the rubric's first line
-        expect(page.get_by_role("textbox", name="Points")).to_have_value("1")
-        page.get_by_role("button", name="Save and next").click()
-        expect(page.get_by_text("Answer 2 of 3")).to_be_visible()
-        page.close()
-    assert [mark.points for mark in Records(tmp_path / "graded").marks().values()] == [
-        1
-    ]

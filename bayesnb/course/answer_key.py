@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb.course.source import SHEET_LINE, Cell, Source, digest
+from bayesnb.course.files import digest
+from bayesnb.course.source import SHEET_LINE, Cell, Source
 from bayesnb.practice import compare, keys
 from bayesnb.practice.exercise import Exercise
 

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from bayesnb.course.source import SHEET_LINE, Cell, Source, digest
+from bayesnb.course.files import digest
+from bayesnb.course.source import SHEET_LINE, Cell, Source
 from bayesnb.practice.exercise import Exercise
 
 Form = Literal["notebooks", "exercises", "solutions"]
@@ -23,6 +24,11 @@ def written_heading(name: str) -> str:
     return f"### Your answer to `{name}`"
 
 
+def given_cell_id(text: str) -> str:
+    """The id of a cell that the sheet supplies. It shows whether the text was edited."""
+    return digest(text)[:8]
+
+
 def lay_out(
     source: Source,
     exercises: list[Exercise],
@@ -36,7 +42,7 @@ def lay_out(
 
     def add(is_code: bool, text: str, name: str = "", **metadata: Any) -> None:
         # An id follows the cell's text, so an edit elsewhere does not change it.
-        name = name or digest(text)[:8]
+        name = name or given_cell_id(text)
         seen[name] += 1
         make = new_code_cell if is_code else new_markdown_cell
         identity = name if seen[name] == 1 else f"{name}-{seen[name]}"

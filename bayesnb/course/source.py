@@ -1,12 +1,13 @@
 """A chapter's or a sheet's source, read without running any of it."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import jupytext
+
+from bayesnb.course.files import digest
 
 SOLUTION = re.compile(
     r"^([ \t]*)### BEGIN SOLUTION[ \t]*\n(.*?)^[ \t]*### END SOLUTION[ \t]*$",
@@ -76,11 +77,6 @@ class Source:
         """Changes whenever the code that the check data comes from does."""
         last_key = max(i for i, cell in enumerate(self.cells) if cell.role == "key")
         return digest(*(c.text for c in self.cells[: last_key + 1] if c.is_code))
-
-
-def digest(*texts: str) -> str:
-    """A short fingerprint of some texts."""
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
 
 def read_source(path: Path) -> Source:

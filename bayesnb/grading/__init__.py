@@ -1,1 +1,1 @@
-"""Grading a class: collect, run, score, mark and report. docs/grading.md is the manual."""
+"""The grader. docs/contributing.md says how its stages fit together."""

@@ -17,13 +17,17 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "bayesnb"
 """
 # nbgrader gives full marks to a cell that only says "wrong". This one raises, and its
-# hidden part ends on a number, which nbgrader takes as the points.
+# hidden part ends on a number, which nbgrader takes as the points. nbgrader's feedback
+# shows that part, so the hidden inputs and results lie in a file at the top of the course.
 TEST = """\
 assert sheet.check("{name}", {name}).credit, "not right yet"
 ### BEGIN HIDDEN TESTS
+from pathlib import Path
+
 from bayesnb.practice.judge import points_earned
 
-points_earned({name}, {exercise!r})
+_keys = (folder / {file!r} for folder in Path.cwd().parents)
+points_earned({name}, next(key for key in _keys if key.exists()).read_text())
 ### END HIDDEN TESTS"""
 
 
@@ -44,9 +48,9 @@ def export_course(assignment: Assignment, folder: Path) -> Path:
         if marks.get("solution"):
             cell.source = next(answers)
         elif exercise := fresh.get(marks.get("grade_id", "")):
-            cell.source = TEST.format(
-                name=exercise.name, exercise=json.dumps(asdict(exercise))
-            )
+            file = f"keys/{source.name}/{exercise.name}.json"
+            write_atomically(folder / file, json.dumps(asdict(exercise)))
+            cell.source = TEST.format(name=exercise.name, file=file)
     write_atomically(path.with_name(checks), checks_text(source, assignment.public))
     write_atomically(path, nbformat.writes(notebook) + "\n")
     if not (folder / "nbgrader_config.py").exists():

@@ -1,237 +1,201 @@
-"""What the output folder remembers. Every report is made from these files alone.
+"""A graded folder: read it, add marks and decisions to it, and keep its reports true."""
 
-records/sheet.json      the questions, and the secret seed of the fresh inputs
-records/students/*.json each student's cells and automatic results, replaced whole
-records/marks.jsonl     the teacher's marks, only ever added to; the last one counts
-"""
-
-import json
 import os
-import re
-import secrets
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from bayesnb.arguments import as_choice, as_instance, as_number
-from bayesnb.course.files import write_atomically
-from bayesnb.course.source import digest
+from bayesnb.grading.migration import migrate
+from bayesnb.grading.reports.publisher import Publisher
+from bayesnb.grading.standing import Class, Row, standing
+from bayesnb.grading.store import journal
+from bayesnb.grading.store.data import NOT_RUN, Decision, Mark, Question, Result
+from bayesnb.grading.store.folder import Store
+from bayesnb.grading.submissions.attempts import Attempt, all_attempts
+from bayesnb.grading.submissions.roster import SET_ASIDE, Person, Query, roster
 
-FORMAT = 1
-WAITING = "not run yet: grade again"
-
-
-@dataclass(frozen=True)
-class Question:
-    """What marking and the reports need to know about an exercise."""
-
-    name: str
-    kind: str
-    points: float
-    section: str
-    statement: str
-    model_answer: str
-    rubric: dict[str, float]
-    slips: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Answer:
-    """`points` is None where only the teacher can say. `digest` changes with the answer."""
-
-    status: str
-    points: float | None
-    text: str
-    digest: str
-    message: str = ""
-    evidence: str = ""
-    slip: str = ""
-
-
-@dataclass(frozen=True)
-class Student:
-    """`graded_with` is a digest of all that the `answers` depend on."""
-
-    student: str
-    name: str
-    file: str
-    order: float
-    other_files: list[str]
-    late: bool
-    simulated: bool
-    cells: list[Any]
-    status: str
-    answers: dict[str, Answer] = field(default_factory=dict)
-    errors: list[list[str]] = field(default_factory=list)
-    graded_with: str = ""
-    replaced: list[str] = field(default_factory=list)  # digests of earlier files
-
-
-class Mark(NamedTuple):
-    """The teacher's points and comment, for the answer with this digest."""
-
-    points: float
-    comment: str
-    digest: str
-
-
-class Standing(NamedTuple):
-    """Where an answer stands, with the teacher's mark laid over the automatic one."""
-
-    points: float | None
-    comment: str = ""
-    marked: bool = False
-    changed: bool = False
-
-    @property
-    def awaits_teacher(self) -> bool:
-        return self.points is None or self.changed
-
-
-Marks = dict[tuple[str, str], Mark]
-
-
-def file_stem(student: str) -> str:
-    """A file name that is safe, and differs between students, on any system."""
-    safe = re.sub(r"[^A-Za-z0-9_-]", "_", student)[:60]
-    is_plain = re.fullmatch(
-        r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}", student
-    )
-    return student if is_plain else f"{safe}.{digest(ascii(student))[:8]}"
+DEFAULT_MARKER = "teacher"
 
 
 class Records:
-    """The records in an output folder."""
+    """The records in the `--out` folder of `bayesnb grade`. `marker` signs what is added."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str], marker: str = DEFAULT_MARKER
+    ) -> None:
         self.folder = Path(folder).resolve()
-        self._marks = self.folder / "records" / "marks.jsonl"
-        try:
-            data = json.loads((self.folder / "records" / "sheet.json").read_bytes())
-        except FileNotFoundError:
-            raise ValueError(f"folder: nothing has been graded into {folder}") from None
-        if data["format"] > FORMAT:
-            raise ValueError(
-                f"{folder} was written by a newer bayesnb: upgrade this one"
-            )
-        self.sheet: str = data["sheet"]
-        self.secret: int = data["secret"]
-        self.questions = [Question(**each) for each in data["questions"]]
-        self.maximum = sum(question.points for question in self.questions)
+        self.marker = as_instance(marker, "marker", str, "a name").strip()
+        if not self.marker:
+            raise ValueError("marker must be a name, but is empty")
+        self.store = Store(self.folder / "records")
+        migrate(self.store)
+        if not self.store.read_sheet():
+            raise ValueError(f"folder: nothing has been graded into {folder}")
+        self.reports = Publisher(self.folder)
+        self._stamp: object = None
+        self._downloads: object = None
+        self._attempts: list[Attempt] = []
+        self._results: dict[str, tuple[int, Result | None]] = {}
 
-    @classmethod
-    def start(cls, folder: Path, sheet: str, questions: list[Question]) -> "Records":
-        """Make the folder ready for this sheet, keeping all that it has."""
-        path, secret = folder / "records" / "sheet.json", secrets.randbits(64)
-        if path.exists():
-            earlier = cls(folder)
-            if earlier.sheet != sheet:
-                raise ValueError(
-                    f"{folder} holds the grades of {earlier.sheet}: give another --out"
-                )
-            secret = earlier.secret
-        else:
-            ours = (
-                "grades.csv",
-                "gradebook.csv",
-                "submissions.csv",
-                "report.html",
-                "marking.ipynb",
-                "feedback",
-                "chapters",
-            )
-            if clash := [name for name in ours if (folder / name).exists()]:
-                raise ValueError(
-                    f"{folder / clash[0]} would be overwritten: give another --out"
-                )
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        data = {"format": FORMAT, "sheet": sheet, "secret": secret}
-        write_atomically(
-            path, json.dumps(data | {"questions": list(map(asdict, questions))})
-        )
-        return cls(folder)
+    def now(self) -> Class:
+        """The class as it stands, with what other processes have added."""
+        stamp = self.store.stamp("*.json", "downloads", "results", "marks/**/*.jsonl")
+        if stamp != self._stamp:
+            self._class, self._stamp = self._read(), stamp
+        return self._class
 
-    def students(self) -> Iterator[Student]:
-        """Every student, one at a time so that a large class needs no more memory."""
-        for path in sorted(self.folder.glob("records/students/*.json")):
-            yield _student(path)
-
-    def find(self, student: str) -> Student | None:
-        path = self._path_of(student)
-        return _student(path) if path.exists() else None
-
-    def save(self, student: Student) -> None:
-        answers = {name: vars(answer) for name, answer in student.answers.items()}
-        text = json.dumps(vars(student) | {"answers": answers})
-        write_atomically(self._path_of(student.student), text)
-
-    def marks(self) -> Marks:
-        """The latest mark of each (student, exercise)."""
-        marks = {}
-        for line in (
-            self._marks.read_bytes().splitlines() if self._marks.exists() else ()
-        ):
-            try:
-                entry = json.loads(line)
-            except ValueError:
-                continue  # an empty line, or one that a crash cut short before it was saved
-            marks[entry["student"], entry["exercise"]] = Mark(
-                *(entry[k] for k in Mark._fields)
-            )
-        return marks
+    def queries(self) -> list[Query]:
+        """The open questions: whose a file is, which counts, and which row is whose."""
+        now = self.now()
+        own = {id(q): q for row in now.rows.values() for q in row.person.queries}
+        filling = self.reports.filling(now)
+        return [*own.values(), *(filling.queries if filling else ())]
 
     def mark(
-        self,
-        student: str,
-        exercise: str,
-        points: float,
-        comment: str = "",
-        seen: str | None = None,
-    ) -> Mark:
-        """Save a mark for a written answer, or override an automatic score.
+        self, student: str, exercise: str, points: float | None, comment: str = ""
+    ) -> None:
+        """Mark a written answer, or override an automatic score.
 
-        `seen` is the digest of the answer that was read, if that may since have changed.
+        With None for `points`, it only comments, and takes back an earlier mark.
         """
-        record = self.find(
+        now = self.now()
+        row = now.rows.get(
             as_instance(student, "student", str, "an id from grades.csv")
         )
-        if record is None or record.status != "graded":
+        if row is None or row.total is None:
             raise ValueError(f"student must be one who was graded, but is {student!r}")
-        most = {question.name: question.points for question in self.questions}
-        points = as_number(
-            points, "points", 0, most[as_choice(exercise, "exercise", most)]
+        questions = {question.name: question for question in now.questions}
+        question = questions[as_choice(exercise, "exercise", questions)]
+        self.save(self.blank_mark(row, question), points, comment)
+
+    def blank_mark(self, row: Row, question: Question) -> Mark:
+        """A mark that says nothing yet, but knows what the marker is looking at."""
+        answer = row.answers[question.name]
+        return Mark(
+            id="",
+            replaces=list(row.standings[question.name].in_force),
+            marker=self.marker,
+            time="",
+            student=row.student,
+            attempt=row.person.counts.id,
+            exercise=question.name,
+            points=None,
+            comment="",
+            ticks=None,
+            answer=answer.digest,
+            key=question.key,
+            maximum=question.points,
+            rubric=question.rubric,
+            automatic=answer.points,
         )
-        mark = Mark(points, str(comment), seen or record.answers[exercise].digest)
-        line = json.dumps({"student": student, "exercise": exercise} | mark._asdict())
-        with self._marks.open("ab") as file:
-            file.write(
-                f"\n{line}".encode()
-            )  # a new line first, in case the last is torn
-            file.flush()
-            os.fsync(file.fileno())
-        return mark
 
-    def _path_of(self, student: str) -> Path:
-        return self.folder / "records" / "students" / f"{file_stem(student)}.json"
+    def save(
+        self,
+        blank: Mark,
+        points: float | None,
+        comment: str,
+        ticks: list[str] | None = None,
+    ) -> None:
+        """Fill in a blank mark, and add it. One with an id can be sent twice."""
+        if points is not None:
+            points = as_number(points, "points", 0, blank.maximum)
+        for each in ticks or ():
+            as_choice(each, "a tick", blank.rubric)
+        signature = journal.signature(self.marker)
+        signature["id"] = blank.id or signature["id"]
+        mark = replace(
+            blank, points=points, comment=str(comment), ticks=ticks, **signature
+        )
+        self.reports.withdraw()
+        journal.append(self.store.path / "marks", [mark])
+        self._publish_saved([blank.student])
+
+    def decide(self, decisions: Mapping[str, str]) -> None:
+        """Settle questions about whose a file is or which counts, given by topic."""
+        earlier = self.now().journal.decisions
+        notes = [
+            Decision(
+                replaces=[each.id for each in earlier.get(topic, ())],
+                topic=topic,
+                value=value,
+                **journal.signature(self.marker),
+            )
+            for topic, value in decisions.items()
+        ]
+        self.reports.withdraw()
+        journal.append(self.store.path / "marks", notes)
+        self._publish_saved(None)
+
+    def publish(self, students: Collection[str] | None = None) -> Class:
+        """Rewrite the reports: all of them, or just the grades and these students' pages."""
+        while True:  # until no other process has added anything meanwhile
+            now = self.now()
+            self.reports.write(now, students)
+            if self.now() is now:
+                return now
+
+    def _publish_saved(self, students: Collection[str] | None) -> None:
+        try:
+            self.publish(students)
+        except OSError as error:
+            raise ReportError(f"It is saved, but {error}") from error
+
+    def _read(self) -> Class:
+        sheet = self.store.read_sheet()
+        assert sheet
+        if (downloads := self.store.download_ids()) != self._downloads:
+            self._attempts = all_attempts(self.store.downloads())
+            self._downloads = downloads
+        notes = journal.Journal(self.store.path / "marks")
+        people = roster(self._attempts, notes)
+        aside = people.pop(SET_ASIDE, None)
+        rows = {
+            student: self._row(person, sheet["rules"], sheet["questions"], notes)
+            for student, person in people.items()
+        }
+        return Class(self.store, sheet["sheet"], sheet["questions"], notes, rows, aside)
+
+    def _row(
+        self,
+        person: Person,
+        rules: str,
+        questions: list[Question],
+        notes: journal.Journal,
+    ) -> Row:
+        entry = person.counts.entry
+        result = self.result(entry.work) if entry.work else None
+        if result is None or result.rules != rules:
+            return Row(person, entry.problem or NOT_RUN, {}, {}, [])
+        marks = journal.in_force(
+            m for a in person.attempts for m in notes.marks.get(a.id, ())
+        )
+        standings = {
+            q.name: standing(
+                q,
+                result.answers[q.name],
+                entry.text,
+                [m for m in marks if m.exercise == q.name],
+            )
+            for q in questions
+            if result.answers
+        }
+        return Row(person, result.status, result.answers, standings, result.failures)
+
+    def result(self, work: str) -> Result | None:
+        """A notebook's result without its texts. It is read again only if it has changed."""
+        version = self.store.result_version(work)
+        if work not in self._results or self._results[work][0] != version:
+            result = self.store.result(work)
+            if result:
+                answers = {
+                    name: replace(answer, message="", evidence="", shown=[])
+                    for name, answer in result.answers.items()
+                }
+                result = replace(result, answers=answers)
+            self._results[work] = version, result
+        return self._results[work][1]
 
 
-def standing(student: Student, question: Question, marks: Marks) -> Standing:
-    """A mark keeps counting when its answer changes, but then awaits another look."""
-    answer = student.answers[question.name]
-    mark = marks.get((student.student, question.name))
-    if mark is None:
-        return Standing(answer.points)
-    changed = mark.digest != answer.digest or mark.points > question.points
-    return Standing(min(mark.points, question.points), mark.comment, True, changed)
-
-
-def _student(path: Path) -> Student:
-    try:
-        data = json.loads(path.read_bytes())
-        data["answers"] = {name: Answer(**a) for name, a in data["answers"].items()}
-        return Student(**data)
-    except (ValueError, TypeError, KeyError):
-        raise ValueError(
-            f"{path} is damaged: delete it and grade again. No mark is in it"
-        ) from None
+class ReportError(OSError):
+    """A mark or a decision is on the disk, but a report could not be written."""

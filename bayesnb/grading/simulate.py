@@ -12,7 +12,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from bayesnb.arguments import as_integer
 from bayesnb.course.files import write_atomically
-from bayesnb.course.notebook import KERNEL
+from bayesnb.course.notebook import KERNEL, given_cell_id
 from bayesnb.course.source import Cell
 from bayesnb.grading.assignment import Assignment
 from bayesnb.practice import keys, plain
@@ -61,7 +61,8 @@ def simulate_class(
                 earned[exercise] = credit * points[exercise]
         metadata = {"kernelspec": KERNEL, "bayesnb": {"simulated": True}}
         notebook = new_notebook(metadata=metadata)
-        notebook.cells = [new_markdown_cell(NOTICE, id="simulated"), *cells]
+        notice = f"{NOTICE} This is {name}."
+        notebook.cells = [new_markdown_cell(notice, id=given_cell_id(notice)), *cells]
         write_atomically(path, json.dumps(notebook, indent=1, ensure_ascii=False))
         expected[name] = earned
     return expected

@@ -39,18 +39,18 @@ def read_image(path: str | os.PathLike[str]) -> Array:
             if picture.mode.startswith(("I", "F")):
                 return _deep_gray(picture, tags)
             return _gray(picture)
-    except FileNotFoundError:
-        cause = f"there is no such file. Names are looked up from {Path.cwd()}"
-    except UnidentifiedImageError:
-        cause = (
-            "it is not a PNG, JPEG, TIFF, BMP, GIF or WebP image of a usual kind. "
-            "If it is a phone's HEIC or a camera's raw file, export it as JPEG"
-        )
-    except Image.DecompressionBombError:
-        cause = too_large
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        cause = str(error)
-    raise ValueError(f"path: cannot read '{os.fspath(path)}': {cause}")
+    except (
+        OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError
+    ) as error:  # fmt: skip
+        cause = {
+            FileNotFoundError: f"there is no such file. Names are looked up from {Path.cwd()}",
+            UnidentifiedImageError: (
+                "it is not a PNG, JPEG, TIFF, BMP, GIF or WebP image of a usual kind. "
+                "If it is a phone's HEIC or a camera's raw file, export it as JPEG"
+            ),
+            Image.DecompressionBombError: too_large,
+        }.get(type(error), str(error))
+        raise ValueError(f"path: cannot read '{os.fspath(path)}': {cause}") from None
 
 
 def _mend_known_faults(picture: ImageFile.ImageFile) -> None:

@@ -23,11 +23,15 @@ MOST_PRINTED = 600
 
 
 class Outcome(NamedTuple):
-    """`data` is the encoded result of a "value", and a line or two of text otherwise."""
+    """`data` is the encoded result of a "value", and a line or two of text otherwise.
+
+    `error_types` is what the function of that name gives for an "error".
+    """
 
     kind: Kind
     data: Any = ""
     printed: str = ""
+    error_types: str = ""
 
 
 class _Printed(io.StringIO):
@@ -78,7 +82,8 @@ def attempt_call(answer: Any, case: list[Any], ready_made: Sequence[str]) -> Out
         return Outcome("blank")
     except BaseException as error:
         kind: Kind = "interrupted" if isinstance(error, KeyboardInterrupt) else "error"
-        return Outcome(kind, describe_error(error, answer), printed.getvalue())
+        description = describe_error(error, answer)
+        return Outcome(kind, description, printed.getvalue(), error_types(error))
     if result is ...:
         return Outcome("blank")
     if borrowed:
@@ -101,6 +106,15 @@ def describe_error(error: BaseException, function: Callable[..., Any]) -> str:
     lines = [f"line {each.lineno} of your cell: {each.line}" for each in summary]
     message = traceback.format_exception_only(error)[-1].strip()
     return "\n".join([*lines, message[:400]])
+
+
+def error_types(error: BaseException) -> str:
+    """The names of all the classes of an error, and of the errors that led to it."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and len(chain) < 10:
+        chain.append(cause)
+    names = (kind.__name__ for each in chain for kind in type(each).__mro__[:-1])
+    return " ".join(dict.fromkeys(names))
 
 
 @contextlib.contextmanager
@@ -132,11 +146,13 @@ def _watching_for(names: Sequence[str]) -> Iterator[list[str]]:
                 if all(part in rest for part in parts) and "<module>" not in path:
                     called.append(name)
 
-    previous = sys.getprofile()
+    previous: Any = sys.getprofile()
     if names:
         sys.setprofile(on_call)
     try:
         yield called
     finally:
-        if names:
+        if names and hasattr(previous, "enable"):
+            previous.enable()  # cProfile's profiler, as under %prun, is no function
+        elif names:
             sys.setprofile(previous)

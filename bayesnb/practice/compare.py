@@ -4,7 +4,7 @@ All of them look past the container and the number type: a list equals an array,
 2 equals 2.0. Words match in any letter case.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -77,6 +77,18 @@ class Close:
         """The comparison that a near miss would pass."""
         fewer = None if self.digits is None else self.digits - 1
         return type(self)(10 * self.rtol, 10 * (self.atol or 0), fewer)
+
+    def allowing_for_rounding(self, expected: Any) -> Self:
+        """The comparison that single-precision arithmetic passes on any usual input."""
+        wanted = numbers_of(expected)
+        if wanted is None and _is_sequence(expected):
+            parts = [np.ravel(p) for p in map(numbers_of, expected) if p is not None]
+            wanted = np.concatenate([[], *parts])
+        finite = np.zeros(0) if wanted is None else wanted[np.isfinite(wanted)]
+        if np.array_equal(finite, finite.round()) and finite.any():
+            return self  # counts, labels and gray levels are exact
+        atol = 1e-4 * (np.abs(finite).max(initial=0) or 0.1)
+        return replace(self, rtol=max(self.rtol, 1e-3), atol=max(self.atol or 0, atol))
 
     def to_data(self) -> dict[str, Any]:
         """The comparison as JSON data, for `from_data`."""

@@ -100,8 +100,11 @@ def _agrees(exercise: Exercise, case: int, outcome: Outcome, output: Any) -> boo
     if outcome.kind != "value":
         return False
     inputs = tuple(plain.decode(exercise.cases[case]))
-    comparison = compare.from_data(exercise.comparison)
-    return comparison(plain.decode(outcome.data), plain.decode(output), inputs)
+    comparison, expected = compare.from_data(exercise.comparison), plain.decode(output)
+    # Precision is judged on the public inputs alone, so the grader agrees with `check`.
+    if case >= exercise.comparison.get("public_cases", len(exercise.cases)):
+        comparison = comparison.allowing_for_rounding(expected)
+    return comparison(plain.decode(outcome.data), expected, inputs)
 
 
 def _about_value(exercise: Exercise, answer: Any) -> str:

@@ -1,0 +1,102 @@
+// The desk: three panels, and a line that says what is saved.
+/* global element, button, plural, Session, AnswersPanel, QuestionsPanel, FilesPanel */
+
+function render({ model, el }) {
+  let front = null;
+  const context = () => ({
+    ...answers.context(),
+    filesOf: front === files ? files.student.value : null,
+  });
+  const session = new Session(model, context, draw);
+  const answers = new AnswersPanel(session, draw);
+  const questions = new QuestionsPanel(session);
+  const files = new FilesPanel(session);
+  const panels = [questions, answers, files];
+
+  const tabs = panels.map((panel) => button("", () => bringForward(panel), { role: "tab" }));
+  const status = element(
+    "span",
+    { className: "quiet gap", role: "status" },
+    "Opening the records…",
+  );
+  const warning = element("p", { className: "problem", role: "alert" });
+  const update = button(
+    "Update the reports",
+    () => answers.keep(false) && session.ask({ publish: true }),
+  );
+  const retry = button("Go to the unsaved mark", () => {
+    const [{ exercise, student }] = [...answers.refused.values()].map((each) => each.place);
+    answers.leaveFor(() => ({ exercise, student }), false);
+  });
+  const root = element(
+    "div",
+    // Keys that are pressed here must not reach the notebook, where D D deletes a cell.
+    { className: "bayesnb-desk", "data-lm-suppress-shortcuts": "true" },
+    element(
+      "div",
+      { className: "line" },
+      element("div", { role: "tablist" }, tabs),
+      status,
+      update,
+    ),
+    warning,
+    retry,
+    panels.map((panel) => panel.node),
+  );
+  root.onkeydown = (event) => event.stopPropagation();
+  [retry, ...tabs, ...panels.map((panel) => panel.node)].forEach((node) => (node.hidden = true));
+
+  function bringForward(panel) {
+    if (front === answers && !answers.keep(false)) return;
+    front = panel;
+    draw();
+    session.ask();
+    panel.node.focus({ preventScroll: true });
+  }
+
+  function draw() {
+    const { overview, unsaved } = session;
+    const silent = "The kernel is not answering. If it was restarted, run this cell again";
+    const atRisk = unsaved.length ? `: ${plural(unsaved.length, "mark")} may not be saved.` : ".";
+    warning.textContent = session.isOverdue ? silent + atRisk : session.error;
+    if (!overview) return;
+    if (!front) return bringForward(overview.queries.length ? questions : answers);
+    if (front === questions && questions.hadSome && !overview.queries.length) {
+      questions.hadSome = false;
+      return bringForward(answers);
+    }
+    questions.hadSome = overview.queries.length > 0;
+
+    const titles = [
+      `Questions (${overview.queries.length})`,
+      `Answers (${answers.waiting().length})`,
+      "Files",
+    ];
+    panels.forEach((panel, index) => {
+      panel.node.hidden = panel !== front;
+      Object.assign(tabs[index], {
+        hidden: false,
+        textContent: titles[index],
+        ariaSelected: panel === front,
+      });
+    });
+    retry.hidden = !answers.refused.size;
+    const saved = session.published ? "Saved, and the reports are up to date." : "Saved.";
+    const state = unsaved.length ? "Saving…" : session.error ? "" : saved;
+    status.textContent = `Marking as ${overview.marker}. ${state}`;
+    front.draw();
+  }
+
+  const warnOfLoss = (event) => {
+    if (session.unsaved.length || answers.isEdited || answers.refused.size) event.preventDefault();
+  };
+  window.addEventListener("beforeunload", warnOfLoss);
+  el.append(root);
+  const stop = session.start(() => !document.hidden && root.offsetParent !== null);
+  return () => {
+    stop();
+    window.removeEventListener("beforeunload", warnOfLoss);
+  };
+}
+
+export default { render };

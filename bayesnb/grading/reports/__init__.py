@@ -1,0 +1,1 @@
+"""All that is written for people: grades, feedback, reports and files to upload."""

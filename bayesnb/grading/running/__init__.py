@@ -1,0 +1,1 @@
+"""Running a notebook in a sandbox, and scoring what its answers give."""

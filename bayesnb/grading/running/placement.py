@@ -1,0 +1,134 @@
+"""Find what a student wrote for each exercise, wherever in the notebook they put it."""
+
+import re
+from collections import defaultdict
+
+from bayesnb.grading.assignment import Assignment, defines, even_spacing
+from bayesnb.grading.store.data import Cell
+
+ONLY_ASKS_THE_SHEET = re.compile(r"(\s*sheet\.(hint|progress)\([^()\n]*\))*\s*")
+PROSE = re.compile(r"(?:\b[^\W\d_]+[,.;:]? ){4}[^\W\d_]")
+
+
+class Placement:
+    """A notebook's own cells, by the exercise in whose part of the sheet they stand.
+
+    The sheet's cells, whole or edited, mark where each part begins.
+    """
+
+    def __init__(self, cells: list[Cell], assignment: Assignment) -> None:
+        self._assignment, self._cells = assignment, cells
+        self._written = [q.name for q in assignment.questions if q.kind == "written"]
+        self._own: defaultdict[str | None, list[Cell]] = defaultdict(list)
+        self._stubs: set[str] = set()  # the answer cells that are there, and untouched
+        self._answered: set[str] = (
+            set()
+        )  # written answers with something in their place
+        self._section: str | None = None
+        self._under_heading = False
+        for cell in cells:
+            places = assignment.places.get(even_spacing(cell.text))
+            if places and not cell.pictures:
+                self._pass_given(places)
+            elif not cell.is_given:
+                for piece in self._split(cell):
+                    self._take(piece)
+
+    def own(self, name: str) -> list[Cell]:
+        """The student's cells in this exercise's part, and any others that define it."""
+        near = self._own[name]
+        return near + [
+            cell
+            for section, cells in self._own.items()
+            for cell in cells
+            if section != name and cell.is_code and defines(cell.text, name)
+            and cell not in near
+        ]  # fmt: skip
+
+    def is_untouched(self, name: str) -> bool:
+        return name in self._stubs and not self.own(name)
+
+    def is_in_place(self, name: str) -> bool:
+        """Whether a written answer stands under its heading."""
+        return name in self._answered
+
+    def elsewhere(self, name: str) -> list[Cell]:
+        """What might be a written answer that is not in its place.
+
+        While its placeholder stands, the other answers are not suspected of holding it.
+        """
+        names = [question.name for question in self._assignment.questions]
+        found = []
+        for section, cells in self._own.items():
+            is_claimed = name in self._stubs and section in self._answered
+            for cell in () if section == name or is_claimed else cells:
+                is_answer = cell.is_code and any(defines(cell.text, n) for n in names)
+                is_words = PROSE.search(cell.text) or cell.text.startswith(
+                    ("#", '"', "'")
+                )
+                if not cell.is_code or ((is_words or cell.pictures) and not is_answer):
+                    found.append(cell)
+        return found
+
+    def _pass_given(self, places: list[int]) -> None:
+        """Move to a cell of the sheet. Text that the sheet repeats does not say where."""
+        blank, sections = self._assignment.blank, self._assignment.sections
+        here = [p for p in places if len(places) == 1 or sections[p] == self._section]
+        if not here:
+            return
+        cell, self._section = blank[here[0]], sections[here[0]]
+        is_stub = cell.metadata.get("nbgrader", {}).get("solution")
+        if is_stub and self._section:
+            self._stubs.add(self._section)
+        self._under_heading = self._section in self._written and (
+            is_stub or cell.source.startswith("### Your answer to")
+        )
+
+    def _split(self, cell: Cell) -> "list[Cell | list[int]]":
+        """A cell that was typed into or merged, as the sheet's parts and the student's."""
+        pieces: list[str | list[int]] = [cell.text]
+        for given in () if cell.is_code else self._assignment.blank:
+            if given.cell_type == "markdown" and given.source in cell.text:
+                places = self._assignment.places[even_spacing(given.source)]
+                pieces = [
+                    each
+                    for piece in pieces
+                    for each in (_around(piece, given.source, places))
+                ]
+        result: list[Cell | list[int]] = []
+        for piece in pieces:
+            if isinstance(piece, list):
+                result.append(piece)
+            elif piece.strip():
+                result.append(cell._replace(text=piece.strip()))
+        if cell.pictures and not any(isinstance(each, Cell) for each in result):
+            result.append(cell._replace(text=""))
+        return result
+
+    def _take(self, piece: Cell | list[int]) -> None:
+        if isinstance(piece, list):
+            return self._pass_given(piece)
+        if piece.is_code and ONLY_ASKS_THE_SHEET.fullmatch(piece.text):
+            return None
+        first = even_spacing(piece.text.partition("\n")[0])
+        if (
+            not piece.is_code and first in self._assignment.titles
+        ):  # an edited statement
+            self._pass_given([self._assignment.titles[first]])
+        if piece.grade_id in self._written:
+            self._answered.add(piece.grade_id)
+        if self._under_heading and self._section:
+            self._answered.add(self._section)
+        is_known = any(q.name == piece.grade_id for q in self._assignment.questions)
+        for owner in {self._section, piece.grade_id if is_known else self._section}:
+            self._own[owner].append(piece)
+        return None
+
+
+def _around(
+    piece: str | list[int], given: str, places: list[int]
+) -> list[str | list[int]]:
+    if isinstance(piece, list):
+        return [piece]
+    first, *rest = piece.split(given)
+    return [first, *(each for text in rest for each in (places, text))]

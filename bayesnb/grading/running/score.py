@@ -1,0 +1,176 @@
+"""From a run to the record of each answer: its points, or why it waits for the teacher."""
+
+from importlib import metadata
+
+from bayesnb.course.files import digest
+from bayesnb.grading.assignment import Assignment, defines
+from bayesnb.grading.running import causes
+from bayesnb.grading.running.placement import Placement
+from bayesnb.grading.running.processes import Launcher
+from bayesnb.grading.running.run import Key, Run, Sighting, run_notebook
+from bayesnb.grading.store.data import GRADED, Answer, Cell, Failure, Result, Work
+from bayesnb.practice.judge import judge
+
+MAX_FAILURES_KEPT = 50
+FAILS_ON_FRESH_INPUTS = (
+    "your function passes the public inputs that `check` uses, but fails on new ones of "
+    "the same kind. An answer has to work in general; a table of the known cases earns "
+    "nothing."
+)
+
+
+class Scorer:
+    """Runs and scores notebooks of one sheet. `rules` changes if a score could."""
+
+    def __init__(
+        self, assignment: Assignment, secret: int, launcher: Launcher, seconds: float
+    ) -> None:
+        self.assignment, self.launcher, self.seconds = assignment, launcher, seconds
+        fresh = assignment.with_fresh_inputs(secret)
+        self.keys = list(map(Key, assignment.public, fresh))
+        self.rules = digest(
+            repr([fresh, float(seconds), launcher.confined]),
+            *(cell.source for cell in assignment.blank),
+            metadata.version("bayesnb"),
+        )
+
+    def require_solution_passes(self) -> None:
+        """Refuse a sheet on which nobody could earn the marks."""
+        source = self.assignment.source
+        code = [
+            c.solved()
+            for c in source.cells
+            if c.is_code and c.role in ("given", "answer")
+        ]
+        run = run_notebook(self.launcher, code, self.keys, self.seconds)
+        for key in self.keys:
+            name = key.full.name
+            if key.full.kind != "written" and not run.is_right(name):
+                seen = run.answer(name)
+                failure = run.obstacles.get(name) or (seen and _failure_in(name, seen))
+                cause = failure.error if failure else "it gives another result there"
+                raise ValueError(
+                    f"{source.path.name}: the solution to {name} fails where students' "
+                    f"code is run ({cause}), so nothing was graded. A sheet cannot read "
+                    "your files: put its data in a cell, and keep within --seconds"
+                )
+
+    def score(self, work: Work) -> Result:
+        own = [cell.text for cell in work.cells if cell.is_code and cell.text.strip()]
+        # The sheet's set-up comes first, with any data cell that was deleted or changed.
+        given = self.assignment.given_code
+        first = [text for text in given if text not in own or text is given[0]]
+        first = [] if own[:1] == first else first
+        code = [*first, *own]
+        run = run_notebook(self.launcher, code, self.keys, self.seconds)
+        placement, answers = Placement(work.cells, self.assignment), {}
+        failures = [
+            each for step, each in run.failures.items() if step[0] >= len(first)
+        ]
+        for key in self.keys:
+            name = key.full.name
+            if key.full.kind == "written":
+                answers[name] = written_answer(name, placement)
+                continue
+            answers[name] = _checked(key, run, code, placement, name in work.passed)
+            seen = run.answer(name)
+            if (
+                seen
+                and (failure := _failure_in(name, seen))
+                and causes.is_ours(failure)
+            ):
+                failures.append(failure)
+        return Result(self.rules, GRADED, answers, failures[:MAX_FAILURES_KEPT])
+
+
+def written_answer(name: str, placement: Placement) -> Answer:
+    """It waits for the teacher, unless it is untouched and there is no stray text."""
+    shown, status, waits = placement.own(name), "written", "it is a written answer"
+    if not placement.is_in_place(name):
+        shown = shown + [
+            cell for cell in placement.elsewhere(name) if cell not in shown
+        ]
+        if placement.is_untouched(name) and not shown:
+            return Answer("not attempted", 0.0, digest())
+        status = "not found"
+        waits = "nothing is under its heading, " + (
+            "but there is other work" if shown else "and its cell is gone"
+        )
+    return Answer(status, None, _fingerprint(shown), waits, shown=shown)
+
+
+def _checked(
+    key: Key, run: Run, code: list[str], placement: Placement, check_said_right: bool
+) -> Answer:
+    name, shown = key.full.name, placement.own(key.full.name)
+    seen = run.answer(name)
+    if run.is_right(name) and seen:
+        return Answer(
+            "right",
+            key.full.points,
+            _fingerprint(shown),
+            "",
+            "",
+            seen.verdict.message,
+            "",
+            shown,
+        )
+    if run.gave_up or not seen:
+        waits = "too many of the notebook's cells hung or crashed"
+        return Answer("not run", None, _fingerprint(shown), waits, shown=shown)
+
+    verdict, failure = seen.verdict, _failure_in(name, seen)
+    obstacle = (
+        failure if failure and causes.is_ours(failure) else run.obstacles.get(name)
+    )
+    is_absent = all(each.kind in ("blank", "missing") for each in seen.outcomes)
+    own_error = next(
+        (each for step, each in run.failures.items() if defines(code[step[0]], name)),
+        None,
+    )
+    waits = ""
+    if obstacle:
+        waits = f"{obstacle.cause} ({obstacle.start}: {obstacle.error})"
+    elif any(each.verdict.credit > verdict.credit for each in run.sightings[name]):
+        waits = "the notebook holds two different answers"
+    elif check_said_right:
+        waits = "its saved check says right, but it is not right here"
+    elif is_absent and not own_error and not placement.is_untouched(name):
+        waits = "the student changed this part, but no answer came out under its name"
+
+    message, evidence = verdict.message, verdict.evidence
+    on_public = seen.outcomes[: len(key.public.cases)]
+    if on_public != seen.outcomes and judge(key.public, on_public).status == "right":
+        message = FAILS_ON_FRESH_INPUTS
+    if is_absent and own_error:
+        message, evidence = "its cell failed.", f"{own_error.start}\n{own_error.error}"
+    return Answer(
+        "wrong" if is_absent and own_error else verdict.status,
+        None if waits else key.full.points * verdict.credit,
+        _fingerprint(shown),
+        waits,
+        verdict.slip.name if verdict.slip else "",
+        message,
+        evidence,
+        shown,
+    )
+
+
+def _failure_in(name: str, seen: Sighting) -> Failure | None:
+    """How a call of the answer failed. A cause that is ours comes before its own."""
+    failures = [
+        Failure(
+            each.error_types if each.kind == "lost" else causes.of(each.error_types),
+            f"{name}(…)",
+            each.data.rpartition("\n")[2],
+        )
+        for each in seen.outcomes
+        if each.kind in ("lost", "error")
+    ]
+    return max(failures, key=causes.is_ours, default=None)
+
+
+def _fingerprint(cells: list[Cell]) -> str:
+    """Changes with the words and the pictures, but not with the spacing."""
+    words = (word for cell in cells for word in cell.text.split())
+    return digest(*words, *(each for cell in cells for each in cell.pictures.values()))

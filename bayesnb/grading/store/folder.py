@@ -1,0 +1,138 @@
+"""The files under records/. docs/grading.md lists them."""
+
+import json
+import os
+import secrets
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from bayesnb.course.files import digest, write_atomically
+from bayesnb.grading.store.data import (
+    Answer,
+    Cell,
+    Download,
+    Entry,
+    Failure,
+    Question,
+    Result,
+    Work,
+)
+
+FORMAT = 2
+
+
+class Store:
+    """Reads and writes one records folder. A file named by its content never changes."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def read_sheet(self) -> dict[str, Any] | None:
+        """The format, the sheet's name, the secret seed, the rules and the questions."""
+        data = self._read("sheet")
+        if data and data["format"] > FORMAT:
+            raise ValueError(
+                f"{self.path.parent} was written by a newer bayesnb: upgrade this one"
+            )
+        return data and data | {"questions": [Question(**q) for q in data["questions"]]}
+
+    def write_sheet(
+        self, sheet: str, secret: int, rules: str, questions: list[Question]
+    ) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        data = {"format": FORMAT, "sheet": sheet, "secret": secret, "rules": rules}
+        self._write("sheet", data | {"questions": list(map(asdict, questions))})
+
+    def secret(self) -> int:
+        """The seed of the fresh inputs: this folder's, or a new one."""
+        earlier = self.read_sheet()
+        return earlier["secret"] if earlier else secrets.randbits(64)
+
+    def downloads(self) -> list[Download]:
+        found = (self._read(f"downloads/{name}") for name in self.download_ids())
+        return [
+            Download(**each | {"entries": [Entry(**e) for e in each["entries"]]})
+            for each in found
+        ]
+
+    def download_ids(self) -> list[str]:
+        return sorted(path.stem for path in self.path.glob("downloads/*.json"))
+
+    def add_download(self, download: Download) -> None:
+        self._add("downloads", asdict(download))
+
+    def work(self, name: str) -> Work:
+        data = self._read(f"work/{name}")
+        if data is None:
+            raise ValueError(
+                f"{self.path}/work/{name}.json is gone: grade its file again"
+            )
+        return Work([Cell(*cell) for cell in data["cells"]], data["passed"])
+
+    def add_work(self, work: Work) -> str:
+        return self._add("work", vars(work))
+
+    def picture(self, name: str) -> str:
+        """A picture, as a data: address."""
+        return self._read(f"pictures/{name}") or ""
+
+    def add_picture(self, address: str) -> str:
+        return self._add("pictures", address)
+
+    def result(self, work: str) -> Result | None:
+        data = self._read(f"results/{work}")
+        if data is None:
+            return None
+        answers = {
+            name: Answer(**each | {"shown": [Cell(*cell) for cell in each["shown"]]})
+            for name, each in data["answers"].items()
+        }
+        failures = [Failure(*each) for each in data["failures"]]
+        return Result(data["rules"], data["status"], answers, failures)
+
+    def result_version(self, work: str) -> int:
+        """Changes whenever that result is saved."""
+        try:
+            return os.stat(f"{self.path}/results/{work}.json").st_mtime_ns  # noqa: PTH116
+        except FileNotFoundError:
+            return 0
+
+    def save_result(self, work: str, result: Result) -> None:
+        answers = {name: vars(answer) for name, answer in result.answers.items()}
+        self._write(f"results/{work}", vars(result) | {"answers": answers})
+
+    def gradebook(self) -> tuple[bytes, str | None] | None:
+        """The last grade sheet that was given to be filled in, and its column."""
+        data = self._read("gradebook")
+        return data and (data["text"].encode(errors="surrogateescape"), data["column"])
+
+    def save_gradebook(self, content: bytes, column: str | None) -> None:
+        text = content.decode(errors="surrogateescape")
+        self._write("gradebook", {"text": text, "column": column})
+
+    def stamp(self, *patterns: str) -> tuple[tuple[str, int, int], ...]:
+        """Changes whenever a file or folder that matches one of the patterns does."""
+        paths = sorted(path for each in patterns for path in self.path.glob(each))
+        facts = zip(paths, map(os.stat, paths), strict=True)
+        return tuple((path.name, f.st_mtime_ns, f.st_size) for path, f in facts)
+
+    def _add(self, folder: str, data: object) -> str:
+        text = json.dumps(data)
+        path = self.path / folder / f"{digest(text)}.json"
+        if not path.exists():
+            write_atomically(path, text)
+        return path.stem
+
+    def _write(self, name: str, data: object) -> None:
+        write_atomically(self.path / f"{name}.json", json.dumps(data))
+
+    def _read(self, name: str) -> Any:
+        path = self.path / f"{name}.json"
+        try:
+            return json.loads(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValueError:
+            cure = "restore it" if name == "sheet" else "delete it and grade again"
+            raise ValueError(f"{path} is damaged: {cure}. No mark is in it") from None

@@ -1,0 +1,1 @@
+"""From a download to students: whose each file is, and which attempt counts."""
