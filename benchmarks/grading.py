@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import statistics
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
@@ -18,13 +20,18 @@ from bayesnb.grading.simulate import simulate_class
 from benchmarks.timing import header, row
 
 SHEET = "01_bayes_formula"
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+WAYS_TO_START = {
+    "bayesnb grade": [SCRIPTS / "bayesnb"],
+    "start.py grade": [sys.executable, Path(__file__).parents[1] / "start.py"],
+}
 
 
-def run(folder, *arguments):
+def run(folder, *command):
     """The processor seconds of all its processes, the seconds, and their peak memory."""
     before, start, peak = psutil.Process().cpu_times(), time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = psutil.Popen([sys.executable, "-m", *arguments], cwd=folder, **quiet)
+    process = psutil.Popen(command, cwd=folder, **quiet)
     while process.poll() is None:
         try:
             family = [process, *process.children(recursive=True)]
@@ -54,31 +61,49 @@ def hand_in_to_nbgrader(folder, course):
         own.write_text(json.dumps(notebook))
 
 
+def show(name, size, result):
+    row(name, size, *(f"{each:.1f}" for each in result))
+
+
 def main(folder):
-    assignment, results = load_assignment(SHEET), {}
-    header("Grader", "Submissions", "Processor, s", "Elapsed, s", "Peak memory, MB")
+    assignment, ours = load_assignment(SHEET), {}
     for size in (40, 200, 2000):
         simulate_class(assignment, folder / f"class{size}", size)
-        command = "bayesnb", "grade", SHEET, f"class{size}", "--out", f"out{size}"
-        results[size] = run(folder, *command)
-        row("bayesnb", size, *(f"{each:.1f}" for each in results[size]))
-    row(
-        "bayesnb, nothing changed",
-        size,
-        *(f"{each:.1f}" for each in run(folder, *command)),
-    )
+    header("Command", "Submissions", "Processor, s", "Elapsed, s", "Peak memory, MB")
 
-    course = folder / "course"
+    course, nbgrader = folder / "course", SCRIPTS / "nbgrader"
     export_course(assignment, course)
-    run(course, "nbgrader", "generate_assignment", SHEET)
+    run(course, nbgrader, "generate_assignment", SHEET)
     hand_in_to_nbgrader(folder / "class40", course)
-    peer = run(course, "nbgrader", "autograde", SHEET)
-    row("nbgrader", 40, *(f"{each:.1f}" for each in peer))
+    # Through its script, nbgrader too pays more for the import that bayesnb avoids.
+    peer = run(course, sys.executable, "-m", "nbgrader", "autograde", SHEET)
+    show("nbgrader autograde", 40, peer)
+    for name, start in WAYS_TO_START.items():
+        outs = [f"{name} {trial}" for trial in range(5)]
+        runs = [
+            run(folder, *start, "grade", SHEET, "class40", "--out", o) for o in outs
+        ]
+        ours[name] = [statistics.median(each) for each in zip(*runs, strict=True)]
+        show(name, 40, ours[name])
+    for size in (200, 2000):
+        command = (
+            SCRIPTS / "bayesnb",
+            "grade",
+            SHEET,
+            f"class{size}",
+            "--out",
+            str(size),
+        )
+        show("bayesnb grade", size, run(folder, *command))
+    show("bayesnb grade, nothing changed", size, run(folder, *command))
+
     with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
-        for student in Records(folder / "out40").students():
-            ours = sum(answer.points or 0 for answer in student.answers.values())
-            assert book.find_submission(SHEET, student.student).score == ours
-    print(f"\nSame scores, in {peer[0] / results[40][0]:.1f} times the processor time")
+        for student, each in Records(folder / outs[0]).now().rows.items():
+            assert book.find_submission(SHEET, student).score == each.total
+    for name, result in ours.items():
+        print(
+            f"Same scores. nbgrader's processor time over {name}'s: {peer[0] / result[0]:.1f}"
+        )
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ STUDENTS = ["101", "102", "103", "104"]
 
 def essay(student):
     text = (
-        f"Essay {student}: $p(x) = \\sum_j P_j$ ![](attachment:a.png) <script>alert(1)</script> "
+        f"Essay {student}: $p(x) = \\sum_j P_j$ ![](attachment:a.png) "
+        "<script>alert(1)</script> "
         "![far](/not-to-be-fetched.png) <img src='/not-to-be-fetched.png'>"
     )
     plot = {"outputs": [{"output_type": "display_data", "data": picture("blue")}]}
@@ -266,7 +267,7 @@ def test_one_click_settles_a_question_and_another_attempt_can_be_chosen(lab, out
     marker.desk.get_by_role("tab", name="Files").click()
     marker.desk.get_by_label("Student", exact=True).select_option("li")
     marker.click("Count this one")
-    expect(marker.desk.locator("tr", has_text="early.zip")).to_contain_text("Counts")
+    expect(marker.desk.get_by_role("row", name="early.zip")).to_contain_text("Counts")
     assert totals(out)["li"] == ("11", "1")
 
 
