@@ -114,6 +114,8 @@ def grade(
     unconfined: Unconfined = False,
 ) -> None:
     """Grade a class. Run it again at any time: no attempt and no mark is lost."""
+    # The cores are for the notebooks, and NumPy's idle threads would spin on them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from bayesnb.arguments import as_number
     from bayesnb.grading.batch import grade_class
     from bayesnb.grading.reports.gradebook import Gradebook

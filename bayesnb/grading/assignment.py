@@ -14,6 +14,7 @@ from bayesnb.course.folders import course_folder
 from bayesnb.course.notebook import lay_out, written_heading
 from bayesnb.course.source import Source, read_source
 from bayesnb.grading.store.data import Question
+from bayesnb.practice import plain
 from bayesnb.practice.exercise import Exercise
 from bayesnb.practice.keys import PUBLIC_SEED
 
@@ -86,7 +87,13 @@ class Assignment:
     def questions(self) -> list[Question]:
         """What marking and the reports need to know about each exercise."""
         questions = []
-        for exercise, solved in zip(self.public, self.solved, strict=True):
+        answers = [cell for cell in self.source.cells if cell.role == "answer"]
+        for exercise, solved, answer in zip(
+            self.public, self.solved, answers, strict=True
+        ):
+            model = answer.solved()
+            if exercise.kind == "value":
+                model += f"\n# {plain.show(plain.decode(exercise.accepted[0][0]))}"
             statement = [
                 cell.source
                 for cell, section in zip(self.blank, self.sections, strict=True)
@@ -107,7 +114,7 @@ class Assignment:
                     exercise.points,
                     exercise.section,
                     "\n\n".join(statement),
-                    solved.solution if exercise.kind == "written" else "",
+                    f"```\n{model}\n```" if answer.is_code else model,
                     dict(getattr(solved.key, "rubric", {})),
                     {slip.name: slip.message for slip in exercise.slips},
                     digest(_rounded(json.dumps([*key, exercise.ready_made]))),

@@ -131,7 +131,7 @@ def test_the_summary_stays_short_for_a_large_untidy_class(tmp_path):
         "--out", tmp_path / "out", "--gradebook", tmp_path / "book.csv",
     ).stdout  # fmt: skip
     assert "Not graded (40): 101: a PDF" in said
-    assert len(said.splitlines()) <= 12 and len(said) < 2000
+    assert len(said.splitlines()) <= 14 and len(said) < 2000
 
 
 def test_feedback_goes_back_under_the_names_that_each_system_takes(tmp_path):

@@ -141,7 +141,8 @@ def test_moodles_maximum_may_have_any_number_of_decimals(
 def test_everyone_left_out_is_listed_and_replaced_grades_are_counted(inbox):
     hand_in(inbox, CANVAS_FILES)
     assert fill(inbox, CANVAS, "Sheet 1 (71)")[1].left_out == {
-        matching.UNFINISHED: ["Two; Student (2)", "Four (4)"],
+        matching.UNFINISHED: ["Two; Student (2)"],
+        matching.NOT_GRADED: ["Four (4)"],
         matching.EXCUSED: ["Three (3)"],
         matching.NO_SUBMISSION: ["Five (5)"],
         matching.NO_ROW: ["9"],

@@ -57,6 +57,7 @@ class AnswersPanel {
         element("div", { className: "line" }, "Points", this.points, this.outOf, this.remove),
         this.comment,
         this.earlier,
+        element("p", { className: "quiet" }, KEYS),
       ),
     );
     this.node = element(
@@ -73,11 +74,15 @@ class AnswersPanel {
         button("Skip", () => this.forward(false)),
         button("Save and next", () => this.forward(true), { className: "primary" }),
       ),
-      element("details", {}, element("summary", {}, "The question"), this.statement),
+      element(
+        "details",
+        {},
+        element("summary", {}, "The question, and a model answer"),
+        this.statement,
+      ),
       this.heading,
       this.problem,
       this.form,
-      element("p", { className: "quiet" }, KEYS),
     );
   }
 

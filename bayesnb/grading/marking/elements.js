@@ -21,7 +21,6 @@ function sandboxedFrame(title) {
   const frame = element("iframe", { title });
   // Being of our origin lets the desk scroll it, and hear keys that are pressed in it.
   frame.setAttribute("sandbox", "allow-same-origin");
-  frame.style.colorScheme = document.body.dataset.jpThemeLight === "false" ? "dark" : "light";
   return frame;
 }
 

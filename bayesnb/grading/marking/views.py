@@ -65,7 +65,7 @@ def _exercise(question: Question, marks: list[Mark]) -> Data:
     comments = Counter(
         m.comment for m in marks if m.exercise == question.name and m.comment
     )
-    model = f"\n\n**A model answer.** {question.model_answer}" * bool(
+    model = f"\n\n**A model answer.**\n\n{question.model_answer}" * bool(
         question.model_answer
     )
     return {

@@ -62,8 +62,9 @@ def as_notebook(now: Class, row: Row) -> str:
         | _markdown_cell(block, now)
         for index, block in enumerate(blocks)
     ]
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     return json.dumps(
-        {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+        {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     )
 
 

@@ -12,10 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from bayesnb.course.notebook import KERNEL
 
 INTRODUCTION = """\
-# Marking
-
-Choose **Run ▸ Run All Cells**. The desk opens on what waits for you. Each mark is on the \
-disk once it is saved, so you can stop at any time."""
+Choose **Run ▸ Run All Cells** to mark. What you save is on the disk at once, so you can \
+stop at any time."""
 
 
 def write_marking_notebook(folder: Path, **settings: Any) -> str:

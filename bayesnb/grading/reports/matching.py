@@ -9,14 +9,12 @@ from bayesnb.grading.reports.gradebook import Gradebook, Line
 from bayesnb.grading.standing import Class, Row
 from bayesnb.grading.submissions.roster import Query
 
-UNFINISHED = "not graded, or not yet fully marked"
+UNFINISHED = "not yet fully marked"
+NOT_GRADED = "not graded"
 NO_SUBMISSION = "in the gradebook, with no submission"
 NO_ROW = "submitted, but not in the gradebook"
 ANONYMOUS = "anonymous, so post the grades in Canvas and download the files again"
-OTHER_NAME = (
-    "under another name than in the gradebook. For groups, which a Canvas download does "
-    "not list, add a Group column to your export"
-)
+OTHER_NAME = "named otherwise in the gradebook; for groups, it needs a Group column"
 UNCONFIRMED = "known only by a file's name, until you confirm that it is their id"
 EXCUSED = "excused"
 UNKNOWN_LETTER = "ʔ"
@@ -53,7 +51,7 @@ def fill(book: Gradebook, now: Class) -> Filling:
         elif old.upper() == "EX":
             filling.left_out[EXCUSED].append(who)
         elif row.total is None or row.unmarked:
-            filling.left_out[UNFINISHED].append(who)
+            filling.left_out[UNFINISHED if row.unmarked else NOT_GRADED].append(who)
         else:
             scale = line.out_of / now.maximum if line.out_of and now.maximum else 1
             filling.grades[index] = book.written(row.total * scale)

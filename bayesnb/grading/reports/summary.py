@@ -78,7 +78,7 @@ def _lines(batch: Batch, command: str) -> Iterator[str]:
             yield from _some(f"Not in feedback.zip, because {why}", students)
 
     queries = batch.queries
-    yield from _some("Questions for you", (query.text for query in queries), " ")
+    yield from (f"Question: {query.text[:200]}" for query in queries[:MAX_NAMED])
     written = {
         question.name for question in now.questions if question.kind == "written"
     }
@@ -116,7 +116,7 @@ def _gradebook(filling: Filling) -> Iterator[str]:
         yield from _some(f"  {sentence(why)}", students)
 
 
-def _some(title: str, items: Iterable[str], separator: str = "; ") -> Iterator[str]:
+def _some(title: str, items: Iterable[str]) -> Iterator[str]:
     if found := [item[:160] for item in items]:
         more = [f"and {len(found) - MAX_NAMED} more"] * (len(found) > MAX_NAMED)
-        yield f"{title} ({len(found)}): {separator.join([*found[:MAX_NAMED], *more])}"
+        yield f"{title} ({len(found)}): {'; '.join([*found[:MAX_NAMED], *more])}"

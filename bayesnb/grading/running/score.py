@@ -125,12 +125,17 @@ def _checked(
     )
     is_absent = all(each.kind in ("blank", "missing") for each in seen.outcomes)
     own_error = next(
-        (each for step, each in run.failures.items() if defines(code[step[0]], name)),
+        (
+            each
+            for step, each in reversed(run.failures.items())
+            if defines(code[step[0]], name)
+        ),
         None,
     )
     waits = ""
     if obstacle:
-        waits = f"{obstacle.cause} ({obstacle.start}: {obstacle.error})"
+        waits = f"{obstacle.cause}, at “{obstacle.start}”: {obstacle.error}"
+        waits += ". Its saved check says right" * check_said_right
     elif any(each.verdict.credit > verdict.credit for each in run.sightings[name]):
         waits = "the notebook holds two different answers"
     elif check_said_right:

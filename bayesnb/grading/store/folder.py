@@ -1,4 +1,12 @@
-"""The files under records/. docs/grading.md lists them."""
+"""The files under records/.
+
+sheet.json      the questions, the secret seed, and the digest of the rules
+downloads/      what each run was given
+work/ pictures/ the notebooks, and the pictures in them
+results/        each notebook's automatic results, replaced when it is run again
+gradebook.json  the grade sheet to fill in
+marks/          the journals of marks and decisions
+"""
 
 import json
 import os

@@ -218,14 +218,11 @@ def _admit(
                 "owner",
                 f"Whose is {owned[each][0].entry.label}? {cause}.",
                 [each],
-                {
-                    "Keep it under this id": give(each, each),
-                    "Set it aside": give(SET_ASIDE, each),
-                },
+                {"Keep it under this id": give(each, each)},
             )
             for each in ids
         ]
-    rows = [*taken, *ids]
+    rows = sorted([*taken, *ids])
     apart = {k: v for each in rows for k, v in give(each, each).items()}
     options = {"One student": give(taken[0] if len(taken) == 1 else name, *rows)}
     if len(taken) > 1:
