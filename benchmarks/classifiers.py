@@ -11,7 +11,7 @@ from sklearn.naive_bayes import BernoulliNB
 
 from bayesnb.decision import BinaryClassifier, GaussianClassifier, bayes_error
 from benchmarks.timing import header, medians, ms, row
-from tests.random_cases import random_classes
+from tests.decision.random_cases import random_classes
 
 ROWS = [1, 100, 10_000, 300_000, 1_000_000]
 PEERS = {

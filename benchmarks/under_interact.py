@@ -10,7 +10,7 @@ from IPython.core.pylabtools import print_figure
 from IPython.display import Image, display
 from matplotlib.figure import Figure
 
-from bayesnb.plots.style import COLORS
+from bayesnb.drawing.style import COLORS
 
 
 def inline_png(explorer, values):

@@ -1,0 +1,1 @@
+"""One module for each chapter, with its pictures and its explorers."""

@@ -1,0 +1,193 @@
+"""Chapter 02: conditional risk, the Bayes risk, and the likelihood ratio."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesnb import decision
+from bayesnb.arguments import Floats, as_function
+from bayesnb.datasets import FISH, SALMON, SEA_BASS
+from bayesnb.drawing import marks
+from bayesnb.drawing.controls import slider, steps
+from bayesnb.drawing.engine import Explorer
+from bayesnb.drawing.figure import canvas
+from bayesnb.drawing.fish import PRIOR, PRIORS, lightness_at, likelihoods
+from bayesnb.drawing.student import result_of
+from bayesnb.drawing.style import GRAY, INK, LOOKS, RED, looks_of
+from bayesnb.drawing.text import label
+
+ACTIONS = [f"sell as {name}" for name in FISH]
+
+
+def risk_lines(
+    formula: Callable[[Floats, Floats], ArrayLike] = decision.conditional_risk,
+) -> Explorer:
+    """Each action's conditional risk, against the posterior of a sea bass.
+
+    `formula(posterior, loss)` may be your own version of `decision.conditional_risk`.
+    """
+    as_function(formula, "formula")
+    p = np.linspace(0, 1, 501)
+    posterior = np.column_stack([p, 1 - p])
+    figure, ax = canvas(
+        height=340,
+        xlim=(0, 1),
+        ylim=(0, 9.5),
+        xlabel="posterior P(sea bass | x)",
+        ylabel="conditional risk (euros)",
+    )
+
+    def draw(l12: float, l21: float, belief: float) -> str:
+        loss = np.array([[0, l12], [l21, 0]])
+        risk = result_of(formula, posterior, loss, shape=posterior.shape)
+        best = risk.round(9).argmin(axis=1)
+        marks.shade_intervals(ax, p, best, ACTIONS)
+        here = np.abs(p - belief).argmin()
+        ax.plot([belief] * 2, [0, risk[here].max()], ":", color=GRAY)
+        for look, line in zip(LOOKS, risk.T, strict=False):
+            marks.curve(ax, p, line, look)
+            marks.points(ax, np.array([[belief, line[here]]]), look, markersize=8)
+        label(ax, 0.01, l12 + 0.1, "λ₁₂", LOOKS[0].color, ha="left", size=14)
+        label(ax, 0.99, l21 + 0.1, "λ₂₁", LOOKS[1].color, ha="right", size=14)
+        crossing = p[np.abs(risk[:, 0] - risk[:, 1]).argmin()]
+        return (
+            f"Risk as sea bass {risk[here, 0]:.2f}, as salmon {risk[here, 1]:.2f}: "
+            f"{ACTIONS[best[here]]}.      The lines meet at {crossing:.2f}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two straight lines of risk against the posterior of a sea bass, one "
+        "falling and one rising. The better action changes where they cross.",
+        l12=slider("λ₁₂: salmon as bass", 4.0, 0.5, 8.0, 0.5),
+        l21=slider("λ₂₁: bass as salmon", 1.0, 0.5, 8.0, 0.5),
+        belief=slider("P(sea bass | x)", 0.66, 0.0, 1.0, 0.01),
+    )
+
+
+def beat_bayes_risk() -> Explorer:
+    """The overall risk of a threshold of your own, beside the Bayes risk."""
+    x = np.linspace(2, 8, 301)
+    posterior = decision.posterior(likelihoods(x), PRIOR)
+    figure, (left, right) = canvas(1, 2, height=330, xlim=(2, 8))
+    left.set(ylim=(0, 3), xlabel="lightness x", ylabel="conditional risk (euros)")
+    right.set(ylim=(0, 1.5), xlabel="your threshold", ylabel="overall risk (euros)")
+
+    def overall_risk(threshold: ArrayLike, l12: float) -> Floats:
+        sold_as_bass = PRIOR[1] * (1 - SALMON.cdf(threshold))
+        return l12 * sold_as_bass + PRIOR[0] * SEA_BASS.cdf(threshold)
+
+    def draw(threshold: float, l12: int) -> str:
+        risk = decision.conditional_risk(posterior, [[0, l12], [1, 0]])
+        cut = lightness_at(l12 * PRIOR[1] / PRIOR[0])
+        yours, least = overall_risk([threshold, cut], l12).round(3)
+        between = (x >= min(threshold, cut)) & (x <= max(threshold, cut))
+        low, high = np.sort(risk[between], axis=1).T
+        marks.shade_intervals(left, x, (x < threshold).astype(int), ACTIONS, text=False)
+        marks.area(left, x[between], high, RED, low, alpha=0.45)
+        for look, line in zip(LOOKS, risk.T, strict=False):
+            marks.curve(left, x, line, look)
+        marks.vertical(left, threshold, "yours")
+        label(left, 8, 2.3, f"— {ACTIONS[0]}", LOOKS[0].color, ha="right", box=True)
+        label(left, 8, 2.05, f"- - {ACTIONS[1]}", LOOKS[1].color, ha="right", box=True)
+        right.plot(x, overall_risk(x, l12), color=INK, linewidth=2)
+        right.plot([2, 8], [least] * 2, ":", color=GRAY)
+        right.plot([threshold] * 2, [least, yours], color=RED, linewidth=3)
+        right.plot(threshold, yours, "o", color=INK)
+        label(right, 8, least - 0.03, "Bayes risk R*", GRAY, ha="right", va="top")
+        return (
+            f"Your risk {yours:.3f}      Bayes risk {least:.3f}      "
+            f"needless loss (red) {yours - least:z.3f}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Left: two conditional risks over lightness, with the gap shaded where your "
+        "threshold picks the higher. Right: overall risk, which never dips below R*.",
+        threshold=slider("your threshold", 4.6, 3.0, 7.5, 0.05),
+        l12=slider("λ₁₂: salmon as bass", 4, 1, 5),
+    )
+
+
+def likelihood_ratio() -> Explorer:
+    """The fish's likelihood ratio, the threshold θ, and the regions that they make."""
+    x = np.linspace(0, 8, 401)
+    ratio = SEA_BASS.pdf(x) / SALMON.pdf(x)
+    figure, ax = canvas(
+        height=350,
+        xlim=(0, 8),
+        yscale="log",
+        ylim=(0.005, 3000),
+        xlabel="lightness x",
+        ylabel="likelihood ratio (logarithmic scale)",
+    )
+    ax.set_yticks([0.01, 0.1, 1, 10, 100], ["0.01", "0.1", "1", "10", "100"])
+    ax.minorticks_off()
+    ax.plot(x, ratio, color=INK, linewidth=2)
+    label(ax, 6.9, 130, "p(x | ω₁) / p(x | ω₂)", ha="right")
+    regions = [f"ℛ{'₁₂'[i]}: {action}" for i, action in enumerate(ACTIONS)]
+
+    def draw(l12: int, l21: int, prior: float) -> str:
+        theta = decision.likelihood_ratio_threshold(
+            [prior, 1 - prior], [[0, l12], [l21, 0]]
+        )
+        cut = lightness_at(theta)
+        marks.shade_intervals(ax, x, (ratio < theta).astype(int), regions)
+        ax.plot([0, 8], [theta] * 2, color=RED, linewidth=1.5)
+        ax.plot([cut] * 2, [0.005, theta], ":o", color=RED, markevery=[1])
+        label(ax, 0.1, theta, "θ", RED, ha="left", size=15)
+        return (
+            f"θ = ({l12} × {1 - prior:.3f}) / ({l21} × {prior:.3f}) = {theta:.3g}"
+            f"        Sell as sea bass if x > {cut:.2f}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="The likelihood ratio rises with lightness. A level line at θ cuts it, and "
+        "fish to the right of the cut are sold as sea bass.",
+        l12=slider("λ₁₂: salmon as bass", 1, 1, 8),
+        l21=slider("λ₂₁: bass as salmon", 1, 1, 8),
+        prior=steps("prior P(sea bass)", 2 / 3, PRIORS),
+    )
+
+
+def reject_band() -> Explorer:
+    """Which fish are worth a look by hand, as the price of that look changes."""
+    x = np.linspace(0, 10, 2001)
+    likelihood = likelihoods(x)
+    posterior, share = decision.posterior(likelihood, PRIOR), likelihood @ PRIOR * 0.005
+    actions = [*ACTIONS, "inspect"]
+    looks = looks_of(actions)
+    figure, ax = canvas(
+        xlim=(2, 8),
+        ylim=(0, 2.3),
+        xlabel="lightness x",
+        ylabel="conditional risk (euros)",
+    )
+    selling = decision.conditional_risk(posterior, [[0, 4], [1, 0]])
+    shown = (x >= 2) & (x <= 8)
+    for look, line in zip(looks, selling.T, strict=False):
+        marks.curve(ax, x, line, look)
+
+    def draw(price: float) -> str:
+        risk = np.column_stack([selling, np.full(len(x), price)])
+        best = risk.argmin(axis=1)
+        marks.shade_intervals(ax, x[shown], best[shown], actions)
+        marks.curve(ax, x[[0, -1]], np.full(2, price), looks[2])
+        label(ax, 2.05, price, "risk of inspecting", ha="left")
+        return (
+            f"{share[best == 2].sum():.0%} of the fish are inspected.      "
+            f"Overall risk {risk.min(axis=1) @ share:.3f}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="The two risks of selling a fish, and a level line for inspecting it, which "
+        "is lowest in a band of lightness around their crossing.",
+        price=slider("price of inspecting", 0.3, 0.15, 1.0, 0.05),
+    )

@@ -1,0 +1,192 @@
+"""Chapter 03: the error as two areas, counted error rates, the ROC curve and minimax."""
+
+from collections.abc import Callable
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from bayesnb.arguments import Floats, as_function
+from bayesnb.datasets import FISH, SALMON, SEA_BASS
+from bayesnb.drawing import marks
+from bayesnb.drawing.controls import slider, steps
+from bayesnb.drawing.engine import Explorer
+from bayesnb.drawing.figure import canvas
+from bayesnb.drawing.fish import PRIORS, lightness_at, likelihoods
+from bayesnb.drawing.student import result_of
+from bayesnb.drawing.style import GRAY, INK, LIGHT_GRAY, LOOKS, RED
+from bayesnb.drawing.text import label
+
+MEANS = np.array([SEA_BASS.mean, SALMON.mean])
+SIGMAS = np.array([SEA_BASS.std, SALMON.std])
+
+
+def _error(threshold: float, means: Floats, sigmas: Floats, prior: Floats) -> float:
+    """P(error) of deciding the first class above `threshold`, and the second below."""
+    left = scipy.special.ndtr((threshold - means) / sigmas)
+    return float(prior[0] * left[0] + prior[1] * (1 - left[1]))
+
+
+def _bayes_error(prior: float) -> float:
+    """The fish's least error, for a prior of sea bass strictly between 0 and 1."""
+    best = lightness_at((1 - prior) / prior)
+    return _error(best, MEANS, SIGMAS, np.array([prior, 1 - prior]))
+
+
+def error_areas() -> Explorer:
+    """The two areas of error, and the part that a better threshold would remove."""
+    x = np.linspace(0, 10, 501)
+    likelihood = likelihoods(x)
+    figure, ax = canvas(
+        height=360,
+        xlim=(0, 10),
+        ylim=(0, 0.4),
+        xlabel="lightness x",
+        ylabel="joint density  p(x | ω) P(ω)",
+    )
+
+    def draw(threshold: float, prior: float) -> str:
+        priors = np.array([prior, 1 - prior])
+        joint = likelihood * priors
+        floor = joint.min(axis=1)
+        sides = x <= threshold + 1e-9, x >= threshold - 1e-9
+        for kind, (look, side) in enumerate(zip(LOOKS, sides, strict=False)):
+            marks.area(ax, x[side], floor[side], look.color, alpha=0.3)
+            marks.area(ax, x[side], joint[side, kind], RED, floor[side], alpha=0.6)
+            marks.curve(ax, x, joint[:, kind], look)
+        label(ax, 7.3, 0.21 * priors[0], FISH[0], LOOKS[0].color, ha="left", box=True)
+        label(ax, 2.9, 0.25 * priors[1], FISH[1], LOOKS[1].color, ha="right", box=True)
+        marks.vertical(ax, threshold, "say salmon ←    → say sea bass")
+        bass = priors[0] * SEA_BASS.cdf(threshold)
+        error, least = _error(threshold, MEANS, SIGMAS, priors), _bayes_error(prior)
+        return (
+            f"P(error) = {bass:.4f} (sea bass on the left) + {error - bass:z.4f} "
+            f"(salmon on the right) = {error:.4f}\n"
+            f"Unavoidable {least:.4f}, reducible (red) {error - least:z.4f}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two joint densities and a threshold. The tail of each on the wrong side is "
+        "shaded, and the part that lies above the other curve is red.",
+        threshold=slider("threshold", 5.5, 2.0, 8.0, 0.1),
+        prior=steps("prior P(sea bass)", 2 / 3, PRIORS),
+    )
+
+
+def counted_error() -> Explorer:
+    """Forty tests of one rule, each on new fish, with their error bars."""
+    exact, tests = _bayes_error(2 / 3), np.arange(1, 41)
+    figure, ax = canvas(
+        xlim=(0, 41),
+        ylim=(-0.08, 0.62),
+        xlabel="forty simulated tests of the same rule",
+        ylabel="counted error rate ± 2 SE",
+    )
+    ax.axhline(exact, color=GRAY, linewidth=1)
+
+    def draw(n: int, catch: int) -> str:
+        # Each fish is wrong with the same probability, so a test's count is binomial.
+        rate = np.random.default_rng([n, catch]).binomial(n, exact, len(tests)) / n
+        reach = 2 * np.sqrt(rate * (1 - rate) / n)
+        covers = np.abs(rate - exact) <= reach
+        ends = np.column_stack([rate - reach, rate + reach, np.full(len(rate), np.nan)])
+        for chosen, color, marker in ((covers, INK, "o"), (~covers, RED, "X")):
+            ax.plot(tests[chosen].repeat(3), ends[chosen].ravel(), color=color, lw=1.2)
+            ax.plot(tests[chosen], rate[chosen], marker, color=color, markersize=5)
+        return (
+            f"The rates run from {rate.min():.3f} to {rate.max():.3f}, and a typical "
+            f"bar is ± {np.median(reach):.3f}.\n"
+            f"{covers.sum()} of the 40 bars reach the exact error, {exact:.3f} (the line)."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Forty counted error rates scatter round the exact one. Nearly all of their "
+        "error bars reach it, and those that do not are marked with a red cross.",
+        n=steps("fish in each test", 100, [25, 100, 400, 1600, 6400]),
+        catch=slider("another catch", 1, 1, 20),
+    )
+
+
+def roc_point() -> Explorer:
+    """A threshold's two rates, as areas and as one point of the ROC curve."""
+    x = np.linspace(-1, 13, 281)
+    figure, (left, right) = canvas(1, 2, height=340, widths=[1.35, 1])
+    left.set(xlim=(0, 12), ylim=(0, 0.5), xlabel="lightness x", ylabel="density")
+    right.set(
+        xlim=(-0.03, 1), ylim=(0, 1.03), xlabel="false-alarm rate", ylabel="hit rate"
+    )
+    right.plot([0, 1], [0, 1], color=LIGHT_GRAY)
+    label(right, 0.53, 0.5, "guessing", GRAY, ha="left", va="top")
+    label(left, 3.1, 0.3, FISH[1], LOOKS[1].color, ha="right")
+    false_alarms = 1 - SALMON.cdf(x)
+
+    def draw(threshold: float, mean: float) -> str:
+        shifted = x - mean + SEA_BASS.mean
+        hits = 1 - SEA_BASS.cdf(shifted)
+        here = np.abs(x - threshold).argmin()
+        for look, y in zip(LOOKS, (SEA_BASS.pdf(shifted), SALMON.pdf(x)), strict=False):
+            marks.area(left, x[here:], y[here:], look.color, alpha=0.3)
+            marks.curve(left, x, y, look)
+        label(left, mean + 1, 0.27, FISH[0], LOOKS[0].color, ha="left")
+        marks.vertical(left, threshold, "threshold")
+        right.plot(false_alarms, hits, color=INK, linewidth=2)
+        right.plot(false_alarms[here], hits[here], "o", color=RED, markersize=8)
+        return (
+            f"Hit rate (blue area) {hits[here]:.2f}        "
+            f"False-alarm rate (orange area) {false_alarms[here]:.2f}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Left: both densities, shaded to the right of a threshold. Right: the ROC "
+        "curve, with a dot whose coordinates are the two shaded areas.",
+        threshold=slider("threshold", 4.6, 1.0, 9.0, 0.05),
+        mean=slider("mean of sea bass", 6.0, 4.0, 9.0, 0.5),
+    )
+
+
+def wrong_season(
+    formula: Callable[[float, Floats, Floats, Floats], ArrayLike] = _error,
+) -> Explorer:
+    """The error of a rule that was designed for one prior, under every other.
+
+    `formula(threshold, means, sigmas, prior)` may be your own probability of error.
+    """
+    as_function(formula, "formula")
+    figure, ax = canvas(
+        height=340,
+        xlim=(0, 1),
+        ylim=(0, 0.7),
+        xlabel="the prior P(sea bass) that the rule meets",
+        ylabel="probability of error",
+    )
+    grid, seasons = np.linspace(0, 1, 51), np.linspace(0, 1, 6)
+    least = np.pad([_bayes_error(prior) for prior in grid[1:-1]], 1)
+    ax.plot(grid, least, "--", color=GRAY, linewidth=2)
+    label(ax, 0.53, 0.08, "Bayes error: a rule redesigned for each prior", GRAY)
+
+    def draw(design: float) -> str:
+        threshold = lightness_at((1 - design) / design)
+        errors = [
+            result_of(formula, threshold, MEANS, SIGMAS, np.array([p, 1 - p]), shape=())
+            for p in (*seasons, design)
+        ]
+        ax.plot(seasons, errors[:-1], color=INK, linewidth=2)
+        ax.plot(design, errors[-1], "o", color=INK, markersize=7)
+        return (
+            f"Fixed threshold {threshold:.2f} (solid line): error {errors[-1]:.3f} as "
+            f"designed, and {np.max(errors):.3f} at worst."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="The Bayes error is an arch over the prior. A fixed rule's error is a "
+        "straight line, which touches the arch at the prior that it was designed for.",
+        design=slider("designed for prior", 0.665, 0.1, 0.9, 0.005),
+    )

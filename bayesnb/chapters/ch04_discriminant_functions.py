@@ -1,0 +1,225 @@
+"""Chapter 04: scores, what may be done to them, and the regions that they make."""
+
+from collections.abc import Callable
+from typing import Any
+
+import contourpy
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike
+
+from bayesnb import decision
+from bayesnb.arguments import Floats, as_floats, as_function
+from bayesnb.datasets import FISH
+from bayesnb.drawing import marks
+from bayesnb.drawing.controls import menu, slider, steps, switch
+from bayesnb.drawing.engine import Explorer
+from bayesnb.drawing.figure import Picture, canvas
+from bayesnb.drawing.student import result_of
+from bayesnb.drawing.style import FISH_AXES, GRAY, INK, LIGHT_GRAY, LOOKS, RED
+from bayesnb.drawing.text import label
+
+SPECIES = (*FISH, "trout")
+PLANE: dict[str, Any] = {"xlim": (1, 9), "ylim": (2, 10), **FISH_AXES}
+# The chapter's simulated fish: a row for each species, with lightness and length (dm).
+MEANS = np.array([[6.0, 7], [4, 6], [6, 4]])
+SPREADS = np.array([[1.2, 0.8], [1, 0.8], [1, 0.6]])
+PRIOR = np.array([0.6, 0.3, 0.1])
+
+TRANSFORMS: dict[str, Callable[[Floats], Floats]] = {
+    "2g + 5": lambda g: 2 * g + 5,
+    "exp g": np.exp,
+    "g − mean of the three": lambda g: g - g.mean(axis=1, keepdims=True),
+    "g²": np.square,
+    "−g": np.negative,
+    "g rounded": np.round,
+    "3g for salmon only": lambda g: g * [1, 3, 1],
+}
+
+
+def plane_grid(steps: int) -> Floats:
+    """The points at which `marks.shade_regions` asks for scores on `PLANE`."""
+    return marks.grid_over(PLANE["xlim"], PLANE["ylim"], steps)
+
+
+def draw_regions(ax: Axes, g: Floats, steps: int) -> None:
+    """Tint and name the species' regions, from their scores on `plane_grid(steps)`."""
+    marks.shade_regions(ax, lambda _: g, LOOKS[:3], steps)
+    grid, winner = plane_grid(steps), g.argmax(axis=1)
+    for i, name in enumerate(SPECIES):
+        if len(own := grid[winner == i]) > steps:
+            # The region's own point nearest to its middle, which may lie outside it.
+            offsets = (own - np.median(own, axis=0)) / np.ptp(grid, axis=0)
+            x, y = own[(offsets**2).sum(axis=1).argmin()]
+            label(
+                ax, x, y, f"ℛ{'₁₂₃'[i]}: {name}", LOOKS[i].color, va="center", size=14
+            )
+
+
+def fish_regions(scores: Callable[[Floats], ArrayLike]) -> Picture:
+    """Where each of three species wins, over lightness and length.
+
+    `scores` maps fish of shape (n, 2) to discriminants of shape (n, 3).
+    """
+    grid = plane_grid(250)
+    g = as_floats(as_function(scores, "scores")(grid.copy()), "the result of scores")
+    if g.shape != (len(grid), 3):
+        raise ValueError(
+            f"scores must return shape (n, 3) for n = {len(grid)} fish, not {g.shape}"
+        )
+    figure, ax = canvas(height=360, **PLANE)
+    draw_regions(ax, g, 250)
+    alt = "The plane of lightness and length, divided among sea bass, salmon and trout."
+    return Picture(figure, alt)
+
+
+def _model(
+    means: Floats = MEANS, spreads: Floats = SPREADS, prior: Floats = PRIOR
+) -> decision.GaussianClassifier:
+    return decision.GaussianClassifier(means, [np.diag(s**2) for s in spreads], prior)
+
+
+def _log_scores(X: Floats, means: Floats, spreads: Floats, prior: Floats) -> Floats:
+    return _model(means, spreads, prior).discriminants(X)
+
+
+def discriminant_network() -> Explorer:
+    """Two features go to three discriminant functions, and the largest one wins."""
+    model, inputs, rows = _model(), (2.5, 1.5), (3, 2, 1)
+    figure, ax = canvas(height=280, xlim=(0, 100), ylim=(0.5, 3.9))
+    ax.set_axis_off()
+
+    def box(left: float, width: float, y: float, color: str, line: float = 1) -> None:
+        ax.add_artist(
+            Rectangle((left, y - 0.36), width, 0.72, fill=False, ec=color, lw=line)
+        )
+
+    for x, title in [
+        (9, "d = 2 inputs"),
+        (45, "c = 3 discriminants"),
+        (92, "decision"),
+    ]:
+        label(ax, x, 3.55, title, GRAY)
+    for y in inputs:
+        box(1, 16, y, GRAY)
+        for row in rows:
+            marks.arrow(ax, (17, y), (29.5, row + 0.2 * (y - 2)), GRAY, 1)
+    for row, look in zip(rows, LOOKS, strict=False):
+        box(30, 30, row, look.color)
+        marks.arrow(ax, (60, row), (69.5, 2 + 0.2 * (row - 2)), LIGHT_GRAY)
+    box(70, 9, 2, INK)
+    label(ax, 74.5, 2, "max", va="center", size=14)
+
+    def draw(lightness: float, length: float) -> str:
+        g = model.posterior([lightness, length])
+        best, second = np.argsort(-g)[:2]
+        label(ax, 9, inputs[0], f"lightness\nx₁ = {lightness:.1f}", va="center")
+        label(ax, 9, inputs[1], f"length\nx₂ = {length:.1f} dm", va="center")
+        for i, row in enumerate(rows):
+            fill: marks.Style = {"fc": LOOKS[i].color, "alpha": 0.3, "lw": 0}
+            ax.add_artist(Rectangle((30, row - 0.36), 30 * g[i], 0.72, **fill))
+            text = f"{SPECIES[i]}:  g{'₁₂₃'[i]} = {g[i]:.2f}"
+            label(ax, 45, row, text, va="center", size=14)
+        row, color = rows[best], LOOKS[best].color
+        box(30, 30, row, color, 3)
+        marks.arrow(ax, (60, row), (69.5, 2 + 0.2 * (row - 2)), color, 3)
+        marks.arrow(ax, (79, 2), (85, 2), color, 3)
+        label(ax, 93, 2, SPECIES[best], color, va="center", size=17)
+        return f"The winner is {SPECIES[best]}, and the runner-up is {SPECIES[second]}."
+
+    return Explorer(
+        figure,
+        draw,
+        alt="A network. Lightness and length feed three boxes, each with one species' "
+        "score. The box with the largest score lights up, and gives the decision.",
+        lightness=slider("lightness x₁", 5.0, 1.0, 9.0, 0.1),
+        length=slider("length x₂ (dm)", 4.5, 2.0, 10.0, 0.1),
+    )
+
+
+def score_transforms() -> Explorer:
+    """The scores of fish of lightness 5, before and after a change to them."""
+    length = np.linspace(3.5, 7.5, 401)
+    X, model = np.column_stack([np.full_like(length, 5), length]), _model()
+    scores = {"posterior": model.posterior(X), "log score": model.discriminants(X)}
+    figure, (left, right) = canvas(
+        1,
+        2,
+        height=340,
+        xlim=(3.5, 7.5),
+        ylim=(-0.2, 1.2),
+        yticks=[],
+        xlabel="length x₂ (dm)",
+    )
+    left.set(title="before", ylabel="score, scaled to fit")
+    right.set(title="after")
+
+    def draw(score: str, change: str) -> str:
+        before, after = scores[score], TRANSFORMS[change](scores[score])
+        for ax, g in ((left, before), (right, after)):
+            marks.shade_intervals(ax, length, g.argmax(axis=1), SPECIES)
+            for column, look in zip(g.T, LOOKS, strict=False):
+                marks.curve(ax, length, (column - g.min()) / np.ptp(g), look)
+        moved = before.argmax(axis=1) != after.argmax(axis=1)
+        spans = (f"from {g.min():z.2f} to {g.max():z.2f}" for g in (before, after))
+        text = "The scores ran {}, and now run {}.\n".format(*spans).replace("-", "−")
+        if not moved.any():
+            return text + "Every decision is the same."
+        right.plot(length, np.where(moved, -0.13, np.nan), color=RED, linewidth=5)
+        return f"{text}The decision changes at {moved.mean():.0%} of lengths (red bar)."
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Three scores against length, before and after a transform. The background "
+        "shows the winner, and a bar marks the lengths whose decision has changed.",
+        score=menu("the score g", list(scores)),
+        change=menu("replace it by", list(TRANSFORMS)),
+    )
+
+
+def regions_and_priors(
+    formula: Callable[[Floats, Floats, Floats, Floats], ArrayLike] = _log_scores,
+) -> Explorer:
+    """The three species' decision regions, as their priors change.
+
+    `formula(X, means, spreads, prior)` may be your own function for the log scores.
+    """
+    as_function(formula, "formula")
+    size = 90
+    grid = plane_grid(size)
+    x, y = grid[:size, 0], grid[::size, 1]
+    figure, ax = canvas(height=380, **PLANE)
+    marks.shade_regions(
+        ax, _model().discriminants, LOOKS[:3], fill=False, color=LIGHT_GRAY, linewidth=3
+    )
+
+    def draw(trout: float, bass: float, pair: bool) -> str:
+        prior = np.array([bass * (1 - trout), (1 - bass) * (1 - trout), trout])
+        g = result_of(formula, grid, MEANS, SPREADS, prior, shape=(len(grid), 3))
+        draw_regions(ax, g, size)
+        if pair:
+            lead = (g[:, 0] - g[:, 1]).reshape(size, size)
+            for line in contourpy.contour_generator(x, y, lead).lines(0):
+                ax.plot(*np.asarray(line).T, ":", color=RED, linewidth=2.5)
+        listed = ", ".join(
+            f"{name} {p:.3f}" for name, p in zip(SPECIES, prior, strict=True)
+        )
+        return f"Priors: {listed}.   Gray: starting boundaries."
+
+    ratios = {
+        f"{a} : {b}": a / (a + b)
+        for a, b in [(1, 20), (1, 5), (1, 2), (1, 1), (2, 1), (5, 1), (20, 1)]
+    }
+    return Explorer(
+        figure,
+        draw,
+        alt="The decision regions of sea bass, salmon and trout over lightness and "
+        "length. A species' region grows with its prior.",
+        trout=steps(
+            "prior P(trout)", 0.1, [0.001, 0.01, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9]
+        ),
+        bass=steps("sea bass : salmon", 2 / 3, ratios),
+        pair=switch("show where g₁ = g₂"),
+    )

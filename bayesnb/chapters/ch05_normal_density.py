@@ -1,0 +1,282 @@
+"""Chapter 05: the shape of a normal density, distances in it, and linear maps of it."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import contourpy
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesnb.arguments import Floats, as_function, as_instance, as_labels
+from bayesnb.decision import Normal
+from bayesnb.drawing import marks
+from bayesnb.drawing.charts import as_plane_points, class_looks, legend
+from bayesnb.drawing.controls import slider, switch
+from bayesnb.drawing.engine import Explorer
+from bayesnb.drawing.figure import Picture, canvas
+from bayesnb.drawing.student import result_of
+from bayesnb.drawing.style import (
+    BLUE,
+    FISH_AXES,
+    GRAY,
+    INK,
+    LOOKS,
+    NEUTRAL_LOOKS,
+    PURPLE,
+    RED,
+)
+from bayesnb.drawing.text import label
+
+# The chapter's simulated sea bass: lightness, and length in decimetres.
+BASS = Normal([6, 7], [[1.44, 0.75], [0.75, 0.64]])
+_ANGLES = np.linspace(0, 2 * np.pi, 120)
+CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def covariance_quadrants(clouds: Mapping[str, ArrayLike]) -> Picture:
+    """Named clouds of fish, marked by the sign of (x₁ − μ₁)(x₂ − μ₂)."""
+    if not isinstance(clouds, Mapping) or not 1 <= len(clouds) <= 3:
+        raise ValueError("clouds must be a dict from 1 to 3 titles to arrays of fish")
+    figure, _ = canvas(
+        1, len(clouds), height=270, xlim=(2, 10), ylim=(3.5, 10.5), **FISH_AXES
+    )
+    for ax, (title, cloud) in zip(figure.axes, clouds.items(), strict=True):
+        X = as_plane_points(cloud, f"clouds[{title!r}]")
+        mean = X.mean(axis=0)
+        positive = (X - mean).prod(axis=1) > 0
+        ax.set_title(str(title).replace("-", "−"))
+        ax.label_outer()
+        ax.axvline(mean[0], color=GRAY, linewidth=1)
+        ax.axhline(mean[1], color=GRAY, linewidth=1)
+        for sign, own, look, corners in [
+            ("+", positive, LOOKS[0], [(9.4, 9.9), (2.6, 4.1)]),
+            ("−", ~positive, NEUTRAL_LOOKS[1], [(2.6, 9.9), (9.4, 4.1)]),
+        ]:
+            marks.points(ax, X[own], look, markersize=3, alpha=0.8)
+            for x, y in corners:
+                label(ax, x, y, sign, look.color, va="center", size=22)
+    alt = (
+        "Clouds of simulated fish, cut into quarters at their means. The product of the "
+        "deviations is positive at upper right and lower left, and negative elsewhere."
+    )
+    return Picture(figure, alt)
+
+
+def density_hill(normal: Normal) -> Picture:
+    """A density of lightness and length as a hill, and from above as contours."""
+    if as_instance(normal, "normal", Normal, "a Normal").dimension != 2:
+        raise ValueError(f"normal must have 2 features, not {normal.dimension}")
+    reach = 3.3 * normal.std.max()
+    x, y = normal.mean[:, np.newaxis] + np.linspace(-reach, reach, 61)
+    grid = np.stack(np.meshgrid(x, y), axis=-1)
+    figure, (left, right) = canvas(1, 2, height=350, widths=[1.2, 1], **FISH_AXES)
+    place = left.get_subplotspec()
+    left.remove()
+    hill: Any = figure.add_subplot(place, projection="3d")
+    surface = {
+        "color": LOOKS[0].tint,
+        "edgecolor": BLUE,
+        "linewidth": 0.3,
+        "shade": False,
+    }
+    hill.plot_surface(
+        *grid.transpose(2, 0, 1), normal.pdf(grid), rcount=61, ccount=61, **surface
+    )
+    hill.set_title("the density p(x)", size=10, color=INK)
+    hill.set(facecolor="white", **FISH_AXES)
+    hill.view_init(28, -70)
+    hill.set_box_aspect((1, 1, 0.7), zoom=1)
+    hill.locator_params(nbins=4, steps=[1, 2, 3, 5])
+    hill.tick_params(labelsize=9, pad=0)
+    right.set(xlim=x[[0, -1]], ylim=y[[0, -1]], aspect="equal", title="its contours")
+    right.plot(*normal.mean, "+", color=INK)
+    variances, axes = np.linalg.eigh(normal.covariance)
+    longest = np.sqrt(variances[-1]) * axes[:, -1] * np.copysign(1, axes[0, -1])
+    for radius in (1, 2, 3):
+        marks.ellipse(right, normal, radius, LOOKS[0])
+        tip = normal.mean + radius * longest
+        label(right, tip[0], tip[1], f"r = {radius}", va="center", size=12, box=True)
+    alt = "A smooth hill with one peak, and its contours: ellipses around the mean."
+    return Picture(figure, alt)
+
+
+def fitted_ellipses(
+    X: ArrayLike, labels: ArrayLike, *, alt: str, **settings: Any
+) -> Picture:
+    """Points of shape (n, 2), with the r = 1 and r = 2 ellipses fitted to each label."""
+    X = as_plane_points(X, "X")
+    labels = as_labels(labels, "labels", len(X))
+    settings = {"height": 380} | settings
+    figure, ax = canvas(**settings)
+    names = np.unique(labels).tolist()
+    for name, look in zip(names, class_looks(names), strict=True):
+        own = X[labels == name]
+        marks.points(ax, own, look, label=str(name), alpha=0.7)
+        for radius in (1, 2):
+            marks.ellipse(ax, Normal.fit(own), radius, look)
+    legend(ax)
+    return Picture(figure, alt)
+
+
+def _written(matrix: Floats) -> str:
+    rows = (", ".join(f"{entry:z.2f}" for entry in row) for row in matrix)
+    return "[[{}], [{}]]".format(*rows).replace("-", "−")
+
+
+def _mahalanobis(X: Floats, mean: Floats, covariance: Floats) -> Floats:
+    return Normal(mean, covariance).mahalanobis(X)
+
+
+def two_distances(
+    formula: Callable[[Floats, Floats, Floats], ArrayLike] = _mahalanobis,
+) -> Explorer:
+    """One fish's Euclidean and Mahalanobis distances from the mean sea bass.
+
+    `formula(X, mean, covariance)` may be your own Mahalanobis distance for rows of X.
+    """
+    as_function(formula, "formula")
+    cloud = BASS.sample(500, rng=5)
+    x, y = np.linspace(0, 12, 97), np.linspace(4, 10, 61)
+    grid = np.stack(np.meshgrid(x, y), axis=-1)
+    figure, ax = canvas(
+        height=445, xlim=(0, 12), ylim=(4, 10), aspect="equal", **FISH_AXES
+    )
+    marks.points(ax, cloud, LOOKS[0], markersize=3, alpha=0.35)
+    label(
+        ax, 0.1, 10, "dashed: the same Euclidean distance", PURPLE, ha="left", va="top"
+    )
+    label(ax, 12, 4.1, "solid: the same Mahalanobis distance", BLUE, ha="right")
+
+    def measure(X: Floats) -> Floats:
+        arguments = X, np.array(BASS.mean), np.array(BASS.covariance)
+        return result_of(formula, *arguments, shape=(len(X),))
+
+    @cache
+    def survey() -> tuple[Floats, contourpy.ContourGenerator]:
+        """Row by row, since a student's formula may build an (n, n) array."""
+        field = np.array([measure(row) for row in grid])
+        return measure(cloud), contourpy.contour_generator(x, y, field)
+
+    def draw(direction: int, distance: float) -> str:
+        angle = np.radians(direction)
+        fish = BASS.mean + distance * np.array([np.cos(angle), np.sin(angle)])
+        own, (others, contours) = measure(fish[np.newaxis]), survey()
+        for line in contours.lines(own[0]):
+            ax.plot(*np.asarray(line).T, color=BLUE, linewidth=2)
+        ax.plot(*(BASS.mean + distance * CIRCLE).T, "--", color=PURPLE, linewidth=2)
+        ax.plot(*np.transpose([BASS.mean, fish]), "o-", color=INK, markevery=[1], ms=8)
+        return (
+            f"Euclidean distance {distance:.2f}        Mahalanobis distance r = {own[0]:.2f}\n"
+            f"Simulated sea bass with a larger r: {np.sum(others > own)} of {len(cloud)}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="A tilted cloud of sea bass and one marked fish. A circle and an ellipse, "
+        "both centred on the mean, pass through that fish.",
+        direction=slider("direction (degrees)", 0, 0, 359),
+        distance=slider("Euclidean distance", 1.5, 0.5, 2.5, 0.1),
+    )
+
+
+def covariance_ellipse() -> Explorer:
+    """The r = 2 ellipse and its principal axes, from two spreads and a correlation."""
+    z = np.random.default_rng(0).standard_normal((300, 2))
+    figure, ax = canvas(
+        height=460,
+        xlim=(-7.5, 7.5),
+        ylim=(-3.9, 3.9),
+        aspect="equal",
+        xlabel="x₁ − μ₁",
+        ylabel="x₂ − μ₂",
+    )
+    label(ax, 7.5, -3.8, "ellipse: r = 2\ndotted: ±2σ₁, ±2σ₂", GRAY, ha="right")
+
+    def draw(first: float, second: float, rho: float) -> str:
+        spreads = np.array([first, second])
+        covariance = np.outer(spreads, spreads) * [[1, rho], [rho, 1]]
+        normal = Normal([0, 0], covariance)
+        marks.points(ax, z @ normal.root.T, LOOKS[0], markersize=3, alpha=0.35)
+        marks.ellipse(ax, normal, 2, LOOKS[0], linewidth=2)
+        corners = 2 * spreads * [[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]]
+        ax.plot(*corners.T, ":", color=GRAY)
+        small, large = np.linalg.eigvalsh(covariance)
+        angle = np.arctan2(2 * covariance[0, 1], first**2 - second**2) / 2
+        for k, value in enumerate([large, small]):
+            turn = angle + k * np.pi / 2
+            unit = np.array([np.cos(turn), np.sin(turn)])
+            x, y = tip = 2 * np.sqrt(value) * unit
+            marks.arrow(ax, (0, 0), tip, INK, 2)
+            label(
+                ax,
+                x,
+                y,
+                f"2√λ{'₁₂'[k]}",
+                va="center",
+                offset=tuple(unit * [26, 16]),
+                box=True,
+            )
+        tilt = f"long axis at {np.degrees(angle):z.0f}°".replace("-", "−")
+        return (
+            f"Σ = {_written(covariance)}        |Σ| = {small * large:.3f}\n"
+            f"λ₁ = {large:.3f}, λ₂ = {small:.3f}        "
+            + ("a circle: any axes will do" if np.isclose(small, large) else tilt)
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="A simulated cloud with its ellipse, which fits inside a dotted box. Two "
+        "arrows at right angles run from the centre along the ellipse's axes.",
+        first=slider("spread σ₁", 1.2, 0.4, 1.6, 0.1),
+        second=slider("spread σ₂", 0.8, 0.4, 1.6, 0.1),
+        rho=slider("correlation ρ", 0.0, -0.98, 0.98, 0.02),
+    )
+
+
+def linear_map_cloud() -> Explorer:
+    """A cloud x and its image y = Aᵗx, with the ellipse that AᵗΣA predicts."""
+    source = Normal([1, 1], BASS.covariance)
+    many = source.sample(5000, rng=1)
+    cloud = many[:300]
+    figure, (left, right) = canvas(
+        1, 2, height=425, xlim=(-5.5, 6.5), ylim=(-5.5, 6.5), aspect="equal"
+    )
+    left.set(xlabel="x₁", ylabel="x₂", title="x (simulated)")
+    right.set(xlabel="y₁ = a₁₁x₁ + a₂₁x₂", ylabel="y₂ = a₁₂x₁ + a₂₂x₂", title="y = Aᵗx")
+    for ax in (left, right):
+        ax.axhline(0, color=GRAY, linewidth=0.5)
+        ax.axvline(0, color=GRAY, linewidth=0.5)
+    marks.points(left, cloud, LOOKS[0], markersize=3, alpha=0.35)
+    marks.ellipse(left, source, 2, LOOKS[0], color=INK)
+    # The outline of MᵗΣM is this one times M, even where M is singular.
+    outline = 2 * CIRCLE @ source.root.T
+
+    def draw(a11: float, a12: float, a21: float, a22: float, slip: bool) -> str:
+        A = np.array([[a11, a12], [a21, a22]])
+        centre = A.T @ source.mean
+        marks.points(right, cloud @ A, LOOKS[0], markersize=3, alpha=0.35)
+        right.plot(*(centre + outline @ A).T, color=INK, linewidth=1.5)
+        if slip:
+            right.plot(*(centre + outline @ A.T).T, "--", color=RED, linewidth=2)
+        flat = "     singular: no density" * bool(abs(a11 * a22 - a12 * a21) < 1e-9)
+        return (
+            f"predicted AᵗΣA = {_written(A.T @ source.covariance @ A)}{flat}\n"
+            f"measured {_written(np.cov((many @ A).T))} from 5,000 points (300 shown)"
+        )
+
+    entries = {"a11": 1.0, "a12": -1.0, "a21": 0.0, "a22": 1.0}
+    subscript = str.maketrans("12", "₁₂")
+    return Explorer(
+        figure,
+        draw,
+        alt="A tilted cloud, and the same points after a linear map. The ellipse "
+        "predicted from the matrix fits the mapped cloud.",
+        **{
+            k: slider(k.translate(subscript), v, -1.2, 1.2, 0.1)
+            for k, v in entries.items()
+        },
+        slip=switch("show AΣAᵗ (wrong)"),
+    )

@@ -1,0 +1,231 @@
+"""Chapter 07: how a shared covariance tilts the boundary."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesnb.arguments import Floats, as_floats, as_function, as_labels
+from bayesnb.decision import GaussianClassifier, Normal
+from bayesnb.drawing import marks, plane
+from bayesnb.drawing.charts import as_plane_points, class_looks, legend
+from bayesnb.drawing.controls import slider
+from bayesnb.drawing.engine import Explorer
+from bayesnb.drawing.figure import Picture, canvas
+from bayesnb.drawing.fish import MEANS
+from bayesnb.drawing.sketch_pad import sketch_pad
+from bayesnb.drawing.student import result_of
+from bayesnb.drawing.style import GRAY, INK, LOOKS, Look
+from bayesnb.drawing.text import label
+
+COVARIANCE = np.array([[1.0, 1.0], [1.0, 1.25]])
+COVARIANCE.flags.writeable = False
+
+
+def contours_through_fish(model: GaussianClassifier, x: ArrayLike) -> Picture:
+    """The contours of two classes that pass through x: as circles, and as they are."""
+    plane.as_plane_pair(model)
+    x = as_floats(x, "x", ndim=1)
+    if len(x) != 2:
+        raise ValueError(f"x must have two features, but has {len(x)}")
+    figure, axes = canvas(1, 2, height=370, **plane.FISH_TO_SCALE)
+    axes[0].sharex(axes[1])
+    axes[0].sharey(axes[1])
+    shapes = {"Euclidean": np.eye(2), "Mahalanobis": model.covariances[0]}
+    for ax, (title, covariance) in zip(axes, shapes.items(), strict=True):
+        ax.set_title(f"{title} distance")
+        for row, (mean, look) in enumerate(zip(model.means, LOOKS, strict=False)):
+            normal = Normal(mean, covariance)
+            distance = float(normal.mahalanobis(x))
+            marks.ellipse(ax, normal, distance, look)
+            ax.plot(*np.transpose([mean, x]), color=look.color, linewidth=1)
+            marks.points(ax, mean[np.newaxis], look, markersize=7)
+            text, corner = f"{distance:.2f} from {model.labels[row]}", ax.transAxes
+            label(
+                ax,
+                0.03,
+                0.93 - 0.07 * row,
+                text,
+                look.color,
+                ha="left",
+                transform=corner,
+            )
+        ax.plot(*x, "*", color=INK, markersize=13)
+        label(ax, x[0], x[1], "x", offset=(-9, 6))
+    alt = (
+        "One fish between two means, with a contour of each class drawn through it: "
+        "circles on the left, and tilted ellipses on the right."
+    )
+    return Picture(figure, alt)
+
+
+def pooling_classes(X: ArrayLike, y: ArrayLike, xlabel: str, ylabel: str) -> Picture:
+    """Two features as measured and with each class's mean removed, with 2σ contours."""
+    model = GaussianClassifier.fit(as_plane_points(X, "X"), y, "shared")
+    X, y = as_floats(X, "X"), as_labels(y, "y")
+    figure, (left, right) = canvas(1, 2, height=360, xlabel=xlabel, ylabel=ylabel)
+    names = model.labels.tolist()
+    for name, mean, look in zip(names, model.means, class_looks(names), strict=True):
+        marks.points(left, X[y == name], look, label=str(name), alpha=0.8)
+        marks.points(right, X[y == name] - mean, look, alpha=0.8)
+    total, pooled = Normal.fit(X), Normal([0, 0], model.covariances[0])
+    for ax, normal, name in ((left, total, "total"), (right, pooled, "pooled")):
+        marks.ellipse(ax, normal, 2, Look(INK, "-", ""))
+        label(ax, 0.03, 1, name, ha="left", va="top", transform=ax.transAxes, size=14)
+    right.set(  # the same scale in both panels
+        xlim=left.get_xlim() - total.mean[0],
+        ylim=left.get_ylim() - total.mean[1],
+        title="each class minus its own mean",
+    )
+    legend(left)
+    left.get_legend().set_in_layout(False)
+    alt = (
+        "On the left, one large ellipse spans all the classes. On the right they are "
+        "moved to a common centre, and fit inside a much smaller ellipse."
+    )
+    return Picture(figure, alt)
+
+
+def _tilt(model: GaussianClassifier) -> float:
+    """The angle in degrees between w and the line of means."""
+    w, gap = model.boundary().w, model.means[0] - model.means[1]
+    return float(np.degrees(np.arctan2(abs(w[0] * gap[1] - w[1] * gap[0]), w @ gap)))
+
+
+def tilting_boundary() -> Explorer:
+    """The boundary between two classes of one shape, as that shape changes."""
+    figure, ax = canvas(
+        height=420, xlim=(-0.5, 10.5), ylim=(3, 10), **plane.FISH_TO_SCALE
+    )
+
+    def draw(rho: float, sigma: float, length: float, prior: float) -> str:
+        means = np.array([[MEANS[0, 0], length], MEANS[1]])
+        covariance = [[1, rho * sigma], [rho * sigma, sigma**2]]
+        model = GaussianClassifier(means, covariance, [prior, 1 - prior])
+        w, gap, x0 = model.boundary().w, means[0] - means[1], plane.crossing(model)[1]
+        plane.straight_line(ax, x0, gap, Look(GRAY, ":", ""))
+        plane.construction(ax, model, 2)
+        plane.half_planes(ax, x0, w)
+        foot = x0 + 2.2 * plane.quarter_turn(w)
+        tip = foot + 0.9 * w / np.hypot(*w)
+        marks.arrow(ax, foot, tip, INK)
+        label(ax, tip[0], tip[1], "w", ha="left", va="center", offset=(3, 0))
+        return (
+            f"w = ({w[0]:z.2f}, {w[1]:z.2f})      Δ² = {w @ gap:.2f}      "
+            f"The boundary is tilted {_tilt(model):.0f}° from the dotted right angle."
+        ).replace("-", "−")
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two equal ellipses and the straight boundary between them, which tilts "
+        "away from the perpendicular as the ellipses narrow.",
+        rho=slider("correlation ρ", 0.0, -0.9, 0.9, 0.05),
+        sigma=slider("σ of length", 1.0, 0.5, 2.0, 0.1),
+        length=slider("sea bass mean length", 7.0, 4.0, 8.0, 0.25),
+        prior=slider("prior P(sea bass)", 0.5, 0.05, 0.95, 0.05),
+    )
+
+
+def _midpoint_error(w: Floats, means: Floats, covariance: Floats) -> Floats:
+    return Normal(w @ (means[0] - means[1]) / 2, w @ covariance @ w).cdf(0)
+
+
+def best_direction(
+    formula: Callable[[Floats, Floats, Floats], ArrayLike] = _midpoint_error,
+) -> Explorer:
+    """Two classes seen along one direction, and the error of cutting them midway.
+
+    `formula(w, means, covariance)` may be your own function for that error.
+    """
+    as_function(formula, "formula")
+    model, middle = GaussianClassifier(MEANS, COVARIANCE), MEANS.mean(axis=0)
+    angles, score = np.arange(-60, 91), np.linspace(-4.5, 4.5, 181)
+    units = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+    figure, (left, centre, right) = canvas(1, 3, height=300, widths=[1.35, 1, 1])
+    left.set(
+        xlim=(2.5, 7.5), ylim=(4, 9), title="w and its boundary", **plane.FISH_TO_SCALE
+    )
+    centre.set(xlim=(-4.5, 4.5), ylim=(0, 1.2), title="seen along w", ylabel="density")
+    centre.set_xlabel("score wᵗ(x − m)")
+    right.set(xlim=(-60, 90), ylim=(0, 0.5), xlabel="angle of w (°)", title="error")
+    plane.class_outlines(left, model, ["μ₁", "μ₂"])
+    marks.vertical(centre, 0)
+
+    @cache
+    def errors() -> Floats:
+        return np.array(
+            [result_of(formula, w, MEANS, COVARIANCE, shape=()) for w in units]
+        )
+
+    def draw(angle: int) -> str:
+        w, error = units[angle - angles[0]], errors()[angle - angles[0]]
+        plane.half_planes(left, middle, w)
+        marks.arrow(left, middle, middle + w, INK)
+        apart, variance = w @ (MEANS[0] - MEANS[1]), w @ COVARIANCE @ w
+        for side, look in zip([1, -1], LOOKS, strict=False):
+            bell = Normal(side * apart / 2, variance).pdf(score)
+            wrong = side * score <= 0
+            marks.curve(centre, score, bell, look)
+            marks.area(centre, score[wrong], bell[wrong], look.color, alpha=0.45)
+        right.plot(angles, errors(), color=GRAY)
+        right.plot(angle, error, "o", color=INK)
+        return (
+            f"means {apart:.2f} apart  ÷  spread {np.sqrt(variance):.2f}  =  "
+            f"{apart / np.sqrt(variance):.2f}          error {error:.3f}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two tilted ellipses and a direction w; the two bell curves of the scores "
+        "along w; and the error against the angle of w.",
+        angle=slider("angle of w (°)", 27, -60, 90),
+    )
+
+
+def sketch_shared() -> Explorer:
+    """Four case 2 boundaries to sketch, with the answer shown one step at a time."""
+    return sketch_pad(
+        {
+            "A": ([[3, 2], [7, 4]], [[4, 0], [0, 1]], 0.5),
+            "B": ([[3, 3], [6, 3]], [[2, 1], [1, 1]], 0.9),
+            "C": ([[3, 2], [6, 5]], [[2, 1], [1, 2]], 0.2),
+            "D": ([[7, 2], [5, 4]], [[1, -1], [-1, 2]], 0.95),
+        }
+    )
+
+
+def whitened_boundary() -> Explorer:
+    """The plane stretched until the classes are round, with the boundary carried along."""
+    centred, rng = MEANS - MEANS.mean(axis=0), np.random.default_rng(3)
+    clouds = np.array([Normal(mean, COVARIANCE).sample(60, rng) for mean in centred])
+    variances, directions = np.linalg.eigh(COVARIANCE)
+    figure, ax = canvas(height=430, xlim=(-6, 6), ylim=(-3.8, 3.8), aspect="equal")
+    ax.set(xlabel="y₁, from the midpoint", ylabel="y₂, from the midpoint")
+
+    def draw(whitened: float, prior: float) -> str:
+        A = directions * variances ** (-whitened / 2) @ directions.T
+        model = GaussianClassifier(
+            centred @ A, A.T @ COVARIANCE @ A, [prior, 1 - prior]
+        )
+        for cloud, look in zip(clouds @ A, LOOKS, strict=False):
+            marks.points(ax, cloud, look, alpha=0.4)
+        plane.construction(ax, model, 2)
+        plane.half_planes(ax, plane.crossing(model)[1], model.boundary().w)
+        gap, called = model.means[0] - model.means[1], model.predict(clouds @ A)
+        return (
+            f"tilt {_tilt(model):.0f}°      ruler between the means {np.hypot(*gap):.2f}"
+            f"      Δ = {np.sqrt(model.boundary().w @ gap):.2f}"
+            f"      {np.sum(called == 0)} of 120 called sea bass"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two tilted clouds of simulated fish are stretched until they are round, and "
+        "their boundary turns until it is perpendicular to the line of means.",
+        whitened=slider("share whitened", 0.0, 0.0, 1.0, 0.05),
+        prior=slider("prior P(sea bass)", 0.5, 0.05, 0.95, 0.05),
+    )

@@ -1,0 +1,367 @@
+"""Chapter 08: boundaries that bend, and what it costs to estimate them."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from bayesnb import datasets
+from bayesnb.arguments import Floats, as_floats, as_function, as_labels
+from bayesnb.decision import GaussianClassifier, Normal, bayes_error
+from bayesnb.decision.quadric import NOISE, as_pair, name_quadric, sign_changes
+from bayesnb.drawing import marks
+from bayesnb.drawing.charts import class_looks
+from bayesnb.drawing.controls import menu, slider, steps
+from bayesnb.drawing.engine import Explorer
+from bayesnb.drawing.figure import Picture, canvas
+from bayesnb.drawing.plane import quarter_turn, straight_line
+from bayesnb.drawing.style import GRAY, INK, LOOKS, NEUTRAL_LOOKS, Look
+from bayesnb.drawing.text import label
+
+PLANE: dict[str, Any] = {"xlim": (-8, 8), "ylim": (-6, 6), "aspect": "equal"}
+SIZES = (10, 20, 32, 40, 60, 90, 140)  # training biopsies of each class
+SHRINKAGES = (0.0, 0.001, 0.03, 0.3, 1.0)
+SPLITS = 12
+
+
+def mark_classes(ax: Axes, model: GaussianClassifier, named: bool = True) -> None:
+    """Each mean, and its ellipse at Mahalanobis distance 1."""
+    across, up = np.ptp(model.means, axis=0)
+    for normal, look, name, side in zip(
+        model.densities, LOOKS, ["ω₁", "ω₂"], [1, -1], strict=False
+    ):
+        marks.ellipse(ax, normal, 1, look, linewidth=1.8)
+        marks.points(ax, normal.mean[np.newaxis], look, markersize=6)
+        if named and up > across:  # one above the other: name them at the side
+            x, y = normal.mean[0] + normal.std[0] + 0.1, normal.mean[1]
+            label(ax, x, y, name, look.color, ha="left", va="center")
+        elif named:
+            x, y = normal.mean[0], normal.mean[1] + side * (normal.std[1] + 0.1)
+            label(ax, x, y, name, look.color, va="bottom" if side > 0 else "top")
+
+
+def mark_boundary(ax: Axes, model: GaussianClassifier) -> None:
+    """The two regions and the curve between them. A tie goes to ω₁."""
+    g = model.boundary()
+
+    def scores(X: Floats) -> Floats:
+        return np.column_stack([g(X) + NOISE, np.zeros(len(X))])
+
+    marks.shade_regions(ax, scores, LOOKS[:2], steps=100)
+
+
+def mark_overlay(ax: Axes, model: GaussianClassifier) -> None:
+    """Both ellipses on one centre, in a ring coloured by who reaches further."""
+    angle = np.linspace(0, 2 * np.pi, 361)
+    u = np.column_stack([np.cos(angle), np.sin(angle)])
+    lead = np.sum(u @ model.boundary().W * u, axis=1, keepdims=True)
+    # Scaled so that the longest reach is 2, inside the ring.
+    scaled = 4 * model.covariances / np.linalg.eigvalsh(model.covariances).max()
+    for covariance, look, sign in zip(scaled, LOOKS, [1, -1], strict=False):
+        marks.ellipse(ax, Normal([0, 0], covariance), 1, look, linewidth=1.8)
+        ring = np.where(sign * lead > 1e-3, 2.7 * u, np.nan)
+        ax.plot(*ring.T, color=look.color, lw=7, alpha=0.35, solid_capstyle="butt")
+
+
+def mark_join(ax: Axes, model: GaussianClassifier) -> None:
+    """The line through the means, from edge to edge."""
+    first, second = model.means
+    straight_line(ax, first, quarter_turn(second - first), Look(GRAY, "-", ""), width=1)
+
+
+def mark_crossings(ax: Axes, model: GaussianClassifier) -> Floats:
+    """Dots where the boundary cuts that line. Returns their shares of the way to μ₂."""
+    g, first, gap = model.boundary(), model.means[0], model.means[1] - model.means[0]
+    f = sign_changes(gap @ g.W @ gap, (2 * g.W @ first + g.w) @ gap, float(g(first)))
+    ax.plot(*(first + np.outer(f, gap)).T, "o", color=INK, zorder=5)
+    return f
+
+
+def quadric_gallery() -> Picture:
+    """Six pairs of normal classes with equal priors, and the name of each boundary."""
+    figure, axes = canvas(2, 3, height=440, xticks=[], yticks=[], **PLANE)
+    # The means, then each class's two standard deviations.
+    pairs: list[tuple[Any, Any, Any]] = [
+        ([[-2, 0], [1, 0]], [3, 3], [1.2, 1.2]),
+        ([[-2, 0], [1, 0]], [3, 3], [1.5, 0.6]),
+        ([[-2, 0], [2, 0]], [1.5, 3], [1.5, 1]),
+        ([[-2, 0], [2, 0]], [1.2, 3], [3, 1.2]),
+        ([[0, 0], [0, 0]], [1.2, 3], [3, 1.2]),
+        ([[-1, 0], [1, 0]], [3.5, 2], [1, 2]),
+    ]
+    for ax, (means, *spreads) in zip(axes.flat, pairs, strict=True):
+        model = GaussianClassifier(means, [np.diag(each) ** 2 for each in spreads])
+        mark_boundary(ax, model)
+        mark_classes(ax, model, named=False)
+        ax.set_title(name_quadric(model))
+        ax.spines[:].set_visible(True)
+    label(axes[0, 0], -6, 0, "ω₁", LOOKS[0].color, va="center")
+    label(axes[0, 0], 3.2, 0, "ω₂", LOOKS[1].color, va="center")
+    alt = (
+        "Six pairs of classes, each drawn as two ellipses. Their boundaries are a circle, "
+        "an ellipse, a parabola, a hyperbola, crossing lines and parallel lines."
+    )
+    return Picture(figure, alt)
+
+
+def sketching_a_curve(model: GaussianClassifier) -> Picture:
+    """The four steps of a sketch, for classes within about 6 units of the origin."""
+    if not np.ptp(as_pair(model).means, axis=0).any():
+        raise ValueError("model must have two different means, to draw a line through")
+    figure, ((compare, join), (slide, draw)) = canvas(2, 2, height=560)
+    compare.set(xlim=(-4, 4), ylim=(-3, 3), aspect="equal", title="1. Compare")
+    compare.set_axis_off()
+    mark_overlay(compare, model)
+    for ax, title in ((join, "2. Join"), (slide, "3. Slide"), (draw, "4. Draw")):
+        ax.set(title=title, xlabel="x₁", ylabel="x₂", xticks=range(-8, 9, 2), **PLANE)
+        mark_classes(ax, model)
+        mark_join(ax, model)
+    for ax in (slide, draw):
+        mark_crossings(ax, model)
+    mark_boundary(draw, model)
+    alt = (
+        "Four panels: the two ellipses on one centre; the line through the means; the "
+        f"points where the boundary crosses it; and the boundary: {name_quadric(model)}."
+    )
+    return Picture(figure, alt)
+
+
+def boundaries_side_by_side(
+    X: ArrayLike,
+    y: ArrayLike,
+    models: Mapping[str, GaussianClassifier],
+    *,
+    alt: str,
+    **settings: Any,
+) -> Picture:
+    """The same labelled points under each of a few models, titled with its errors."""
+    X = as_floats(X, "X", ndim=2)
+    y = as_labels(y, "y", len(X))
+    if not isinstance(models, Mapping) or not 1 <= len(models) <= 4:
+        raise ValueError("models must be a dict from a name to each of 1 to 4 models")
+    figure, _ = canvas(1, len(models), height=310, **settings)
+    for ax, (name, model) in zip(figure.axes, models.items(), strict=True):
+        wrong = np.sum(as_pair(model, f"models[{name!r}]").predict(X) != y)
+        looks = class_looks(model.labels.tolist())
+        for kind, look, side in zip(model.labels, looks, (0, 1), strict=True):
+            marks.points(ax, X[y == kind], look, markersize=3.5, alpha=0.8)
+            corner: dict[str, Any] = {"ha": "right", "transform": ax.transAxes}
+            label(ax, 1, 0.93 - 0.08 * side, str(kind), look.color, **corner)
+        ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+        ax.set_title(f"{name}: {wrong} of {len(y)} wrong")
+        marks.shade_regions(ax, model.discriminants, looks)
+        ax.label_outer()
+    return Picture(figure, alt)
+
+
+def two_thresholds(
+    thresholds: Callable[[Floats, Floats, Floats], ArrayLike] | None = None,
+) -> Explorer:
+    """Two bell curves of different widths, and the parabola g = g₁ − g₂ below them.
+
+    `thresholds(means, variances, priors)` may be your own way to find where g is 0.
+    """
+    if thresholds is not None:
+        as_function(thresholds, "thresholds")
+    x = np.linspace(-7, 12, 571)
+    figure, (top, bottom) = canvas(2, height=400, sharex=True, xlim=(-7, 12))
+    top.set(ylim=(0, 0.62), ylabel="p(x | ω) P(ω)")
+    bottom.set(ylim=(-9, 9), ylabel="g = g₁ − g₂", xticks=range(-6, 13, 2))
+    bottom.set_xlabel("lightness x (a model: the camera reads only from 0 to 10)")
+    bottom.axhline(0, color=GRAY, linewidth=1)
+
+    def draw(spread: float, mean: float, prior: float) -> str:
+        numbers = np.array([[mean, 4], [spread**2, 1], [prior, 1 - prior]])
+        model = GaussianClassifier(*numbers)
+        g, joint = model.boundary(), np.exp(model.discriminants(x))
+        if thresholds is None:
+            roots = sign_changes(g.W.item(), g.w.item(), g.w0)
+        else:
+            roots = as_floats(thresholds(*numbers), "your function's result").ravel()
+        for look, column in zip(LOOKS, joint.T, strict=False):
+            marks.curve(top, x, column, look)
+        marks.shade_intervals(top, x, (g(x) < -1e-9).astype(int), datasets.FISH)
+        bottom.plot(x, g(x), color=INK, linewidth=2)
+        bottom.plot(roots, 0 * roots, "o", color=INK, mfc="white", mew=1.6)
+        found = " and ".join(f"{root:z.2f}" for root in roots).replace("-", "−")
+        return (
+            f"Thresholds: {found or 'none'}        Bayes error {bayes_error(model):.3f}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Above, two bell curves times their priors. Below, the difference of their "
+        "logarithms: a parabola, which is negative on the salmon's interval.",
+        spread=slider("sea bass σ", 1.2, 0.7, 3.0, 0.1),
+        mean=slider("sea bass μ", 6.0, 4.0, 8.0, 0.1),
+        prior=slider("prior P(sea bass)", 0.67, 0.05, 0.95, 0.01),
+    )
+
+
+def quadric() -> Explorer:
+    """Shape one class against N(0, I): the boundary, its name and its exact error."""
+    figure, ax = canvas(height=400, xlim=(-10, 10), ylim=(-5, 5), aspect="equal")
+    ax.set(xlabel="x₁", ylabel="x₂", xticks=range(-10, 11, 2))
+
+    def draw(
+        across: float, up: float, right: float, above: float, rho: float, prior: float
+    ) -> str:
+        covariance = np.outer([across, up], [across, up]) * [[1, rho], [rho, 1]]
+        model = GaussianClassifier(
+            [[right, above], [0.0, 0.0]], [covariance, np.eye(2)], [prior, 1 - prior]
+        )
+        mark_boundary(ax, model)
+        mark_classes(ax, model)
+        low, high = np.linalg.eigvalsh(model.boundary().W)
+        return (
+            f"{name_quadric(model)}        eigenvalues of W: {low:z.2f} and {high:z.2f}"
+            f"        Bayes error {bayes_error(model):.4f}"
+        ).replace("-", "−")
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two classes as ellipses, with their decision regions. The boundary is a "
+        "quadric, which is named above the picture.",
+        across=slider("ω₁: σ along x₁", 2.0, 0.4, 3.0, 0.1),
+        up=slider("ω₁: σ along x₂", 2.0, 0.4, 3.0, 0.1),
+        right=slider("ω₁: mean of x₁", 3.0, -5.0, 5.0, 0.5),
+        above=slider("ω₁: mean of x₂", 0.0, -3.0, 3.0, 0.5),
+        rho=slider("ω₁: correlation ρ", 0.0, -0.9, 0.9, 0.1),
+        prior=slider("prior P(ω₁)", 0.5, 0.02, 0.98, 0.02),
+    )
+
+
+def sketch_the_boundary() -> Explorer:
+    """Four pairs of classes to sketch, with the answer revealed a step at a time."""
+    nested = [[-1.5, 0], [1.5, 0]], [4 * np.eye(2), np.diag([1, 0.25])]
+    tilted = [[[1, rho], [rho, 1]] for rho in (0.8, -0.8)]
+    puzzles = {
+        "A": GaussianClassifier(*nested),
+        "B": GaussianClassifier([[2, 2], [-2, -1]], [np.diag([4, 1]), np.eye(2)]),
+        "C": GaussianClassifier([[-2, 0], [2, 0]], tilted),
+        "D": GaussianClassifier(*nested, priors=[0.98, 0.02]),
+    }
+    figure, (plane, overlay) = canvas(1, 2, height=450, widths=[2, 1])
+    plane.set(xlabel="x₁", ylabel="x₂", xticks=range(-8, 9), yticks=range(-6, 7))
+    plane.set(axisbelow=True, **PLANE)
+    plane.grid(color="#ececec")
+    overlay.set(xlim=(-3, 3), ylim=(-3, 3), aspect="equal", title="on one centre")
+    overlay.set(xticks=[], yticks=[])
+    overlay.spines[:].set_visible(True)
+
+    def draw(puzzle: str, shown: int) -> str:
+        model = puzzles[puzzle]
+        first, second = model.densities
+        mark_classes(plane, model)
+        note = "Sketch the boundary, and then reveal the steps."
+        if shown >= 1:
+            mark_overlay(overlay, model)
+            note = "The ring shows who owns the far distance in each direction."
+        if shown >= 2:
+            mark_join(plane, model)
+            note = f"Δ₁ = {first.mahalanobis(second.mean):.1f}     "
+            note += f"Δ₂ = {second.mahalanobis(first.mean):.1f}"
+        if shown >= 3:
+            peaks = model.priors / np.sqrt(np.linalg.det(model.covariances))
+            places = " and ".join(f"{f:z.2f}" for f in mark_crossings(plane, model))
+            note += f"     k = {np.log(peaks[0] / peaks[1]):z.2f}"
+            note += f"     crossings: {places or 'none'}"
+        if shown >= 4:
+            mark_boundary(plane, model)
+            note += f"     {name_quadric(model)}"
+        given = "μ{} = ({:g}, {:g})     Σ{} = [[{:g}, {:g}], [{:g}, {:g}]]     P(ω{}) = {:g}"
+        lines = [
+            given.format(i, *each.mean, i, *each.covariance.flat, i, prior)
+            for i, each, prior in zip("₁₂", model.densities, model.priors, strict=True)
+        ]
+        return "\n".join([*lines, note]).replace("-", "−")
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two classes as ellipses on squared paper, ready for a sketch of their boundary.",
+        puzzle=menu("puzzle", list(puzzles)),
+        shown=slider("steps revealed", 0, 0, 4),
+    )
+
+
+@cache
+def _learning_curves() -> tuple[Floats, Floats, Floats]:
+    """Mean test errors of case 2 and of case 3 at each shrinkage, and eigenvalues.
+
+    The eigenvalues are the malignant class's: at each size, and last from all its rows.
+    """
+    X, y = datasets.breast_cancer()
+    X, y = X / X.std(axis=0), (y == "benign").astype(int)
+    settings = [("shared", 0.0), *(("full", s) for s in SHRINKAGES)]
+    errors = np.full((SPLITS, len(settings), len(SIZES)), np.nan)
+    rng, priors = np.random.default_rng(0), np.bincount(y) / len(y)
+    for table in errors:
+        train, test, known, truth = datasets.split(X, y, rng, held_out=1 / 3)
+        groups = [rng.permutation(train[known == kind]) for kind in (0, 1)]
+        for row, column in np.ndindex(table.shape):
+            (case, s), n = settings[row], SIZES[column]
+            rank = n - 1 if case == "full" else 2 * n - 2
+            if s > 0 or rank >= X.shape[1]:
+                rows = np.vstack([group[:n] for group in groups])
+                model = GaussianClassifier.fit(
+                    rows, np.repeat([0, 1], n), case, priors, shrinkage=s
+                )
+                table[row, column] = np.mean(model.predict(test) != truth)
+    samples = [*(groups[0][:n] for n in SIZES), X[y == 0]]
+    spectra = np.array([np.linalg.eigvalsh(np.cov(each.T))[::-1] for each in samples])
+    mean = errors.mean(axis=0)
+    return mean[0], mean[1:], spectra
+
+
+def short_of_samples() -> Explorer:
+    """Test error on the 30 breast-cancer features, against sample size and shrinkage."""
+    shared, full, spectra = _learning_curves()
+    ranks, sizes = np.arange(1, 31), np.array(SIZES)
+    figure, (left, right) = canvas(1, 2, height=350)
+    left.set(
+        xscale="log", xlim=(9, 160), ylim=(0, 0.4), ylabel="error on held-out rows"
+    )
+    left.set_xlabel("training biopsies of each class")
+    left.set_xticks(sizes, map(str, SIZES))
+    right.set(
+        yscale="log", xlim=(0, 31), ylim=(1e-7, 100), xlabel="axis, longest first"
+    )
+    right.set_ylabel("eigenvalue of the malignant Σ")
+    for ax in (left, right):
+        ax.minorticks_off()
+    line, rival = NEUTRAL_LOOKS[:2]
+    marks.curve(left, sizes, shared, rival, marker="D", markersize=4)
+    label(left, 10, 0.37, "◆ case 2, no shrinkage", rival.color, ha="left")
+    label(left, 10, 0.34, "● case 3", ha="left")
+    right.plot(ranks, spectra[-1], color=GRAY, linewidth=5, alpha=0.35)
+    label(right, 31, 25, "▬ from all 212 rows", GRAY, ha="right")
+    label(right, 31, 5, "● as case 3 uses it", ha="right")
+
+    def draw(samples: int, shrinkage: float) -> str:
+        column, errors = SIZES.index(samples), full[SHRINKAGES.index(shrinkage)]
+        marks.curve(left, sizes, errors, line, marker="o", markersize=5)
+        left.plot([samples] * 2, [0, 0.33], ":", color=GRAY, linewidth=1.2)
+        used = (1 - shrinkage) * spectra[column] + shrinkage * spectra[column].mean()
+        right.plot(ranks, np.maximum(used, 1e-7), "o", color=INK, ms=4, clip_on=False)
+        if zeros := np.sum(used < 1e-12):
+            label(right, 31, 2e-7, f"{zeros} are exactly 0", ha="right")
+        two, three = (
+            "singular" if np.isnan(each) else f"{each:.3f}"
+            for each in (shared[column], errors[column])
+        )
+        return f"Mean error over {SPLITS} splits        case 2: {two}        case 3: {three}"
+
+    return Explorer(
+        figure,
+        draw,
+        alt="On the left, test error against sample size: case 3 is far worse than case 2 "
+        "on small samples. On the right, its smallest eigenvalues fall far too low.",
+        samples=steps("samples per class", 40, SIZES),
+        shrinkage=steps("shrinkage γ", 0.0, {f"{s:g}": s for s in SHRINKAGES}),
+    )

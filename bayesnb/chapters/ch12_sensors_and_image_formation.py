@@ -1,0 +1,161 @@
+"""Chapter 12: three ways to scan a scene, light times reflectance, and exposure."""
+
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from bayesnb.arguments import Array, Floats, as_function
+from bayesnb.datasets import belt_scene
+from bayesnb.drawing import marks
+from bayesnb.drawing.controls import slider, steps
+from bayesnb.drawing.engine import Explorer
+from bayesnb.drawing.own_photograph import working_copy
+from bayesnb.drawing.raster import fitted_size, panels, pixel_axes, pixels
+from bayesnb.drawing.student import result_of
+from bayesnb.drawing.text import label
+from bayesnb.imaging import expose, resize
+
+YELLOW = "#f0e442"  # from the house palette's source, and visible on any gray
+NOT_YET_READ = 0.80, 0.88, 0.95
+
+
+def three_sensors() -> Explorer:
+    """A single sensor, a strip and an array race to scan the same simulated scene."""
+    shape, size = (24, 32), (168, 224)
+    rows, columns = shape
+
+    def sampled(m: int, n: int) -> Floats:
+        x, y = np.indices((m, n)) + 0.5
+        return belt_scene(x * 120 / m, y * 160 / n)
+
+    titles = ["single sensor: two motions", "strip: one motion", "array: no motion"]
+    figure, axes = panels([size] * 6, titles + ["its image so far"] * 3, 3, 1)
+    scene, image = sampled(*size), sampled(*shape)[..., np.newaxis]
+    for ax in axes:
+        pixel_axes(ax, shape)
+    for ax in axes[:3]:
+        pixels(ax, scene)
+    row, column = np.indices(shape)
+    # The tick at which each arrangement reads each pixel.
+    schedules = [row * columns + column + 1, column + 1, np.ones(shape, int)]
+
+    def sensors(ax: Axes, where: Array, markersize: float) -> None:
+        ax.plot(column[where], row[where], "s", color=YELLOW, ms=markersize, mew=0)
+
+    def draw(ticks: int) -> str:
+        for k, (tick, markersize) in enumerate(
+            zip(schedules, (6, 3.6, 2), strict=True)
+        ):
+            sensors(axes[k], tick == min(ticks, tick.max()), markersize)
+            done = (tick <= ticks)[..., np.newaxis]
+            pixels(axes[3 + k], np.where(done, image, NOT_YET_READ))
+        down, across = divmod(ticks - 1, columns)
+        if across < columns - 4:
+            marks.arrow(axes[0], (across, down), (across + 4, down), YELLOW)
+        if down < rows - 4:
+            marks.arrow(axes[0], (across, down), (across, down + 4), YELLOW)
+        if ticks < columns - 3:
+            marks.arrow(axes[1], (ticks - 1, 2), (ticks + 3, 2), YELLOW)
+        single, strip, array = (np.count_nonzero(each <= ticks) for each in schedules)
+        return (
+            f"Pixels read by tick {ticks}:   single sensor {single},   strip {strip},   "
+            f"array {array}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="A fish under one sensor, under a column of sensors and under a grid of "
+        "them. Below each is the part of the image that it has read so far.",
+        ticks=steps("clock ticks", 12, [*range(1, 33), *range(55, 769, 23)]),
+    )
+
+
+def _gray_levels(i: Floats, r: Floats, white: float, bits: int) -> Floats:
+    return np.rint(np.minimum(i * r / white, 1) * (2**bits - 1))
+
+
+def moving_lamp(
+    image: ArrayLike | None = None,
+    camera: Callable[[Floats, Floats, float, int], ArrayLike] = _gray_levels,
+) -> Explorer:
+    """A simulated lamp over a print of `image`, a dark card and a pale card.
+
+    `camera(i, r, white, bits)` may be your own function from light to gray levels.
+    """
+    as_function(camera, "camera")
+    side, per_cm = 200, 5
+    photo = working_copy(image, 140, 190)
+    photo = resize(photo, fitted_size(photo.shape, 140, 190), "nearest")
+    r = np.full((side, side), 0.45)
+    top, left = (150 - photo.shape[0]) // 2, (side - photo.shape[1]) // 2
+    r[top : top + photo.shape[0], left : left + photo.shape[1]] = 0.05 + 0.85 * photo
+    cards = {"dark": (25, 0.3), "pale": (175, 0.8)}  # the centre's column, and r
+    for centre, reflectance in cards.values():
+        r[155:195, centre - 20 : centre + 20] = reflectance
+    titles = ["illumination i", "×  reflectance r", "=  image f"]
+    figure, axes = panels([r.shape] * 3, titles, readout_lines=2)
+    for ax in axes:
+        pixel_axes(ax, r.shape)
+    pixels(axes[1], r)
+    for name, (centre, _) in cards.items():
+        color = "white" if name == "dark" else "black"
+        label(axes[1], centre, 175, name, color, va="center")
+    x, y = np.ogrid[:side, :side]
+
+    def draw(position: int, height: int) -> str:
+        squared = ((x - 130) ** 2 + (y - per_cm * position) ** 2) / per_cm**2
+        cosine = height / np.sqrt(height**2 + squared)
+        i = 1000 * cosine * cosine * cosine  # inverse square, and the slant of the rays
+        levels = result_of(camera, i, r, 800.0, 8, shape=r.shape)
+        pixels(axes[0], i, 1000)
+        pixels(axes[2], levels, 255)
+        axes[0].plot(
+            per_cm * position, 130, "o", color=YELLOW, mec="black", clip_on=False
+        )
+        return "\n".join(
+            f"{name} card:   {i[175, centre]:.0f} lux × {reflectance} = "
+            f"{i[175, centre] * reflectance:.0f},   gray level {levels[175, centre]:.0f}"
+            for name, (centre, reflectance) in cards.items()
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="A pool of lamplight, a table with a photograph and two cards on it, and "
+        "their product: the table, lit brightly only near the lamp.",
+        position=slider("lamp position (cm)", 20, 0, 40),
+        height=slider("lamp height (cm)", 20, 10, 100, 5),
+    )
+
+
+def sensor_exposure(image: ArrayLike | None = None) -> Explorer:
+    """`image` as the scene for a simulated sensor, with photon noise and a full well."""
+    scene = working_copy(image, 160, 160)
+    size = fitted_size(scene.shape, 320, 320)
+    titles = ["as recorded", "divided by the exposure"]
+    figure, (left, right) = panels([size] * 2, titles, readout_lines=2)
+
+    def draw(exposure: float, full_well: int) -> str:
+        filled = expose(scene * exposure * full_well, full_well, rng=0)
+        pixels(left, filled)
+        pixels(right, filled / exposure)
+        mean = 0.5 * exposure * full_well
+        noise = f"noise {100 / np.sqrt(mean):.1f}% of that"
+        return (
+            f"Mid-gray frees {mean:,.0f} electrons: "
+            f"{noise if mean < full_well else 'its well is full'}\n"
+            f"{np.mean(filled == 1):.0%} of the pixels are saturated"
+        )
+
+    exposures = {f"1/{n}": 1 / n for n in (64, 32, 16, 8, 4, 2)}
+    return Explorer(
+        figure,
+        draw,
+        alt="A photograph as a simulated sensor records it, and again with its "
+        "brightness restored. A short exposure is grainy, and a long one loses the sky.",
+        exposure=steps("exposure", 1 / 4, exposures | {"1": 1, "2": 2, "4": 4}),
+        full_well=steps("well (electrons)", 3200, [640, 3200, 16_000, 80_000]),
+    )

@@ -1,0 +1,130 @@
+"""Figures without pyplot, and their display as a picture with alt text."""
+
+import html
+import io
+import struct
+import zlib
+from typing import Any
+
+import numpy as np
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
+from PIL.PngImagePlugin import putchunk
+
+from bayesnb.arguments import as_floats, as_instance, as_integer
+from bayesnb.drawing.style import COLORS, DPI, GRAY, INK, WIDTH
+
+
+class _HouseAxes(Axes):
+    def set_title(self, label: str, *args: Any, **style: Any) -> Text:
+        """Matplotlib would reset the size and the colour at each call."""
+        house: dict[str, Any] = {"size": 10, "color": INK}
+        return super().set_title(label, *args, **(house | style))
+
+
+def canvas(
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    height: int = 320,
+    width: int = WIDTH,
+    widths: list[float] | None = None,
+    heights: list[float] | None = None,
+    sharex: bool = False,
+    **settings: Any,
+) -> tuple[Figure, Any]:
+    """A figure in the house style, and its axes: one, or an array of them.
+
+    `height` and `width` are in pixels; `widths` and `heights` are the panels' ratios.
+    `settings`, such as `xlabel` and `xlim`, go to `set` on every panel.
+    """
+    size = as_integer(width, "width", 50, 4000), as_integer(height, "height", 50, 4000)
+    figure = Figure(
+        (size[0] / DPI, size[1] / DPI),
+        dpi=DPI,
+        facecolor="white",
+        layout=ConstrainedLayoutEngine(w_pad=0.07, h_pad=0.05),
+    )
+    FigureCanvasAgg(figure)
+    for name, ratios, count in (
+        ("widths", widths, columns),
+        ("heights", heights, rows),
+    ):
+        if ratios is not None and len(as_floats(ratios, name, ndim=1)) != count:
+            raise ValueError(f"{name} must be {count} numbers, one for each panel")
+    axes = figure.subplots(
+        as_integer(rows, "rows", 1, 20),
+        as_integer(columns, "columns", 1, 20),
+        width_ratios=widths,
+        height_ratios=heights,
+        sharex=sharex,
+        subplot_kw={"axes_class": _HouseAxes},
+    )
+    for ax in figure.axes:
+        ax.set_facecolor("white")
+        ax.set_prop_cycle(color=COLORS)
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[:].set_color(GRAY)
+        ax.tick_params(color=GRAY, labelcolor=INK, labelsize=9)
+        for text in (ax.xaxis.label, ax.yaxis.label):
+            text.set(color=INK, size=10)
+        try:
+            ax.set(**settings)
+        except (AttributeError, TypeError) as error:
+            raise ValueError(f"settings: {error}") from None
+    return figure, axes
+
+
+def encode(figure: Figure) -> bytes:
+    """What has been drawn so far, as a PNG.
+
+    Pillow tries five filters on every row and cannot be told not to, which took half of
+    an explorer's frame. Unfiltered rows compress about as well, three times as fast.
+    """
+    pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
+    height, width, _ = pixels.shape
+    rows = np.zeros((height, 1 + 4 * width), np.uint8)  # each starts with 0: no filter
+    rows[:, 1:] = pixels.reshape(height, -1)
+    file = io.BytesIO()
+    file.write(b"\x89PNG\r\n\x1a\n")
+    putchunk(
+        file, b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
+    )  # RGBA
+    putchunk(file, b"IDAT", zlib.compress(rows.data, level=1))
+    putchunk(file, b"IEND")
+    return file.getvalue()
+
+
+class Picture:
+    """A finished figure. `alt` says what it shows, for a reader who cannot see it."""
+
+    def __init__(self, figure: Figure, alt: str) -> None:
+        self.figure = as_instance(figure, "figure", Figure, "a Matplotlib figure")
+        self.alt = as_instance(alt, "alt", str, "a sentence that describes the picture")
+        if not isinstance(figure.canvas, FigureCanvasAgg):
+            FigureCanvasAgg(figure)
+
+    @property
+    def frame(self) -> bytes:
+        """The picture, as the bytes of a PNG file."""
+        self.figure.canvas.draw()
+        self.figure.set_layout_engine("none")  # a second pass would move it slightly
+        return encode(self.figure)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data = {"image/png": self.frame, "text/plain": repr(self)}
+        return data, {"image/png": {"alt": self.alt}}
+
+    def _ipython_display_(self) -> None:
+        data, metadata = self._repr_mimebundle_()
+        display(data, metadata=metadata, raw=True)
+        # JupyterLab ignores a PNG's alt metadata, so screen readers get this as well.
+        hidden = f'<span class="sr-only">{html.escape(self.alt)}</span>'
+        display({"text/html": hidden}, raw=True)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.alt}>"

@@ -1,0 +1,123 @@
+"""Render a figure over and over, redrawing as little of it as is safe."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from bayesnb.drawing.figure import encode
+from bayesnb.drawing.style import COLORS
+from bayesnb.drawing.text import READOUT_SIZE, Label, readout_height, with_minus_signs
+
+
+class Painter:
+    """Keeps the rendered background, and lays over it what a drawing function adds.
+
+    A function that does more than add to the axes, such as changing their limits or
+    clearing them, gets the whole figure rendered for every frame.
+    """
+
+    def __init__(self, figure: Figure) -> None:
+        self.figure, self.readout = figure, ""
+        self._axes: list[Axes] = figure.findobj(Axes)
+        self._data_limits = {
+            ax: (ax.dataLim.frozen(), ax.ignore_existing_data_limits)
+            for ax in self._axes
+        }
+        self.is_quick = all(ax.name != "3d" for ax in self._axes)
+        self._background: Any = None
+        self._fixed: list[Artist] = []
+        self._readout_lines = -1
+
+    def paint(self, draw: Callable[[], object], color: str) -> bytes:
+        """The PNG of one frame. Text that `draw` returns goes above it, in `color`."""
+        canvas: Any = self.figure.canvas
+        with self.temporary_artists() as added:
+            text = draw()
+            self.readout = with_minus_signs(text) if isinstance(text, str) else ""
+            lines = len(self.readout.splitlines())
+            if lines <= self._readout_lines:
+                self.is_quick = self.is_quick and self._has_only_added(added())
+                self._animate_spines(self.is_quick)
+                if self.is_quick:
+                    canvas.restore_region(self._background)
+                    for artist in sorted(
+                        [*added(), *self._spines()], key=Artist.get_zorder
+                    ):
+                        self.figure.draw_artist(artist)
+                else:
+                    canvas.draw()
+                corner = (8, self.figure.bbox.height - 5)
+                self.figure.draw_artist(
+                    Label(corner, self.readout, color, (0, 1), READOUT_SIZE)
+                )
+                return encode(self.figure)
+        self._render_background(lines)  # at first, and if the text needs more room
+        return self.paint(draw, color)
+
+    @contextlib.contextmanager
+    def temporary_artists(self) -> Iterator[Callable[[], list[Artist]]]:
+        """Give a way to list what has been added to the figure, and then remove it."""
+        before = set(self._parts())
+
+        def added() -> list[Artist]:
+            return [artist for artist in self._parts() if artist not in before]
+
+        try:
+            yield added
+        finally:
+            self._remove(added)
+
+    def _remove(self, added: Callable[[], list[Artist]]) -> None:
+        for artist in added():
+            if colorbar := getattr(artist, "colorbar", None):
+                colorbar.remove()
+        for artist in added():
+            with contextlib.suppress(NotImplementedError):  # a title, after ax.clear()
+                artist.remove()
+        for ax, (limits, is_empty) in self._data_limits.items():
+            ax.containers.clear()
+            ax.set_prop_cycle(color=COLORS)  # so that a line keeps its colour
+            ax.dataLim.set(limits.frozen())  # so that open limits forget this frame
+            ax.ignore_existing_data_limits = is_empty
+
+    def _render_background(self, readout_lines: int) -> None:
+        self._readout_lines = readout_lines
+        self._animate_spines(True)
+        layout = self.figure.get_layout_engine()
+        if isinstance(layout, ConstrainedLayoutEngine):
+            strip = readout_height(readout_lines) / self.figure.bbox.height
+            layout.set(rect=(0, 0, 1, 1 - strip))
+            if any(ax.get_aspect() != "auto" for ax in self._axes):
+                self.figure.draw_without_rendering()  # such axes need a second pass
+        canvas: Any = self.figure.canvas
+        canvas.draw()
+        self._background = canvas.copy_from_bbox(self.figure.bbox)
+        self._limits = [ax.viewLim.bounds for ax in self._axes]
+        self._fixed = [a for a in self._parts() if not isinstance(a, Axes)]
+        for artist in self._fixed:
+            artist.stale = False  # Matplotlib sets it again when the artist changes
+
+    def _has_only_added(self, added: list[Artist]) -> bool:
+        return (
+            [ax.viewLim.bounds for ax in self._axes] == self._limits
+            and not any(artist.stale for artist in self._fixed)
+            and set(self._fixed) <= set(self._parts())
+            and all(a.axes in self._axes and not isinstance(a, Axes) for a in added)
+        )
+
+    def _parts(self) -> list[Artist]:
+        owners: list[Artist] = [self.figure, *self._axes]
+        return [artist for owner in owners for artist in owner.get_children()]
+
+    def _spines(self) -> list[Artist]:
+        return [s for ax in self._axes if ax.axison for s in ax.spines.values()]
+
+    def _animate_spines(self, animated: bool) -> None:
+        """Spines are left out of the background, to be drawn over what touches them."""
+        for spine in self._spines():
+            spine.set_animated(animated)

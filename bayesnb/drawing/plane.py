@@ -1,0 +1,116 @@
+"""Plane geometry: two classes, and the straight boundary between them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
+
+from bayesnb.arguments import Floats
+from bayesnb.decision import GaussianClassifier
+from bayesnb.decision.quadric import as_pair
+from bayesnb.drawing import marks
+from bayesnb.drawing.style import FISH_AXES, GRAY, INK, LOOKS, PURPLE, Look
+from bayesnb.drawing.text import label
+
+FISH_TO_SCALE: marks.Style = FISH_AXES | {"aspect": "equal"}
+FAR = 100  # beyond the edge of every picture
+
+
+def as_plane_pair(model: GaussianClassifier) -> None:
+    """Require a model whose boundary is one line in the plane."""
+    if as_pair(model).boundary().W.any():
+        raise ValueError("model must have one covariance for both classes")
+    if not (model.boundary().w.any() and model.priors.all()):
+        raise ValueError("model must have different means, and no prior of 0")
+
+
+def crossing(model: GaussianClassifier) -> tuple[float, Floats]:
+    """Where the boundary cuts the line of means: the share of the way to μ₂, and x₀."""
+    at_first, at_second = model.boundary()(model.means)
+    share = float(at_first / (at_first - at_second))
+    return share, model.means[0] + share * (model.means[1] - model.means[0])
+
+
+def quarter_turn(vector: Floats) -> Floats:
+    """The unit vector at right angles to this one, anticlockwise."""
+    return np.array([-vector[1], vector[0]]) / np.hypot(*vector)
+
+
+def straight_line(
+    ax: Axes,
+    point: Floats,
+    w: Floats,
+    look: Look,
+    reach: float = FAR,
+    width: float = 1.6,
+) -> None:
+    """The line through `point` at right angles to `w`."""
+    x, y = (point + np.outer([-reach, reach], quarter_turn(w))).T
+    marks.curve(ax, x, y, look, linewidth=width)
+
+
+def half_planes(ax: Axes, point: Floats, w: Floats) -> None:
+    """The boundary wᵗ(x − point) = 0, with ω₁'s tint on the side that `w` points to."""
+    along = FAR * quarter_turn(w)
+    for side, look in zip([FAR, -FAR], LOOKS, strict=False):
+        out = side * w / np.hypot(*w)
+        corners = point + np.array([along, along + out, out - along, -along])
+        ax.add_artist(Polygon(corners, facecolor=look.color, alpha=0.13, zorder=0))
+    straight_line(ax, point, w, Look(INK, "-", ""))
+
+
+def _is_oval(model: GaussianClassifier) -> bool:
+    covariance = model.covariances[0]
+    return bool(np.abs(covariance - covariance[0, 0] * np.eye(2)).max() > 1e-9)
+
+
+def class_outlines(ax: Axes, model: GaussianClassifier, names: Sequence[str]) -> None:
+    """Each class's mean, its contour at Mahalanobis distance 1, and its name."""
+    middle = model.means.mean(axis=0)
+    for normal, look, name in zip(model.densities, LOOKS, names, strict=False):
+        marks.ellipse(ax, normal, 1, look)
+        marks.points(ax, normal.mean[np.newaxis], look, markersize=7)
+        x, y = normal.mean
+        # The name goes along the long axis, where a narrow ellipse has room for it.
+        out = np.linalg.matrix_power(normal.covariance, 3) @ (normal.mean - middle)
+        right, up = 17 * out / np.hypot(*out) if _is_oval(model) else (0, 14)
+        label(ax, x, y, name, look.color, va="center", offset=(right, up))
+
+
+def join_means(ax: Axes, model: GaussianClassifier) -> None:
+    """The segment between two means, with a ring at its midpoint."""
+    ax.plot(*model.means.T, color=GRAY, linewidth=1, zorder=1.8)
+    ax.plot(*model.means.mean(axis=0), "o", color=GRAY, markerfacecolor="white")
+
+
+def mark_crossing(ax: Axes, model: GaussianClassifier, x0: Floats) -> None:
+    """The slide from the midpoint to x₀."""
+    ends = np.array([model.means.mean(axis=0), x0])
+    dot: marks.Style = {"markevery": [1], "mfc": INK, "mec": INK}
+    ax.plot(*ends.T, "-o", color=GRAY, linewidth=3, zorder=3, **dot)
+    if ax.viewLim.contains(*x0):
+        along = quarter_turn(model.means[0] - model.means[1])
+        right, up = np.copysign(19, -along[1]) * along  # below: the names are above
+        label(ax, x0[0], x0[1], "x₀", va="center", offset=(right, up), box=True)
+
+
+def mark_tangent(ax: Axes, model: GaussianClassifier) -> None:
+    """The tangent to ω₁'s contour, where the line of means leaves it."""
+    first, second = model.means
+    touch = first + (second - first) / model.densities[0].mahalanobis(second)
+    straight_line(ax, touch, model.boundary().w, Look(PURPLE, "-", ""), 1.1, width=2.5)
+
+
+def construction(ax: Axes, model: GaussianClassifier, steps: int) -> None:
+    """The two classes, and the first `steps` of the three steps of the sketch."""
+    class_outlines(ax, model, ["μ₁", "μ₂"])
+    x0 = crossing(model)[1]
+    if steps >= 1:
+        join_means(ax, model)
+    if steps >= 2:
+        mark_crossing(ax, model, x0)
+    if steps >= 3:
+        half_planes(ax, x0, model.boundary().w)
+        if _is_oval(model):
+            mark_tangent(ax, model)

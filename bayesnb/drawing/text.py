@@ -1,0 +1,158 @@
+"""Text that is cheap enough to redraw on every move of a slider.
+
+Matplotlib spends about 4 ms on a line of text, as much as on all the rest of a frame.
+Here each word is rendered once and then copied. Use Unicode (ω₁, σ²), not mathtext.
+"""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgb
+from matplotlib.transforms import Bbox, Transform
+from matplotlib.typing import ColorType
+from PIL import Image, ImageDraw, ImageFont
+
+from bayesnb.arguments import Array, as_choice, as_instance, as_integer
+from bayesnb.drawing.style import INK
+
+READOUT_SIZE = 14  # of the text that an explorer writes above its axes
+_ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}
+_UP = {"bottom": 0.0, "center": 0.5, "top": 1.0}
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    path = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=4096)
+def _word(word: str, size: int) -> Array:
+    """The word's ink, with half a space on each side."""
+    font = _font(size)
+    image = Image.new("L", (round(font.getlength(word + " ")), line_height(size)))
+    ImageDraw.Draw(image).text((size // 6, 0), word, fill=255, font=font)
+    return np.asarray(image)
+
+
+def with_minus_signs(text: str) -> str:
+    """Give each negative number a true minus sign. Every label and readout gets this.
+
+    >>> with_minus_signs("a 4-path, x = -1.5")
+    'a 4-path, x = −1.5'
+    """
+    return re.sub(r"(?<![^\s(\[,=/×+|])-(?=[\d.∞]|inf)|(?<=\de)-(?=\d)", "−", text)
+
+
+def line_height(size: int) -> int:
+    """The pixels that a line of text takes."""
+    return round(1.3 * size)
+
+
+def readout_height(lines: int) -> int:
+    """The pixels that an explorer's readout takes at the top of its figure."""
+    return lines * line_height(READOUT_SIZE) + 8
+
+
+def ink(text: str, size: int, across: float = 0.0) -> Array:
+    """The text's opacity at each pixel, with the top row first."""
+    lines = [
+        np.hstack([_word(word, size) for word in line.split(" ")])
+        for line in text.split("\n")
+    ]
+    height, width = line_height(size), max(line.shape[1] for line in lines)
+    block = np.zeros((height * len(lines), width), np.uint8)
+    for row, line in enumerate(lines):
+        left = round(across * (width - line.shape[1]))
+        block[row * height : (row + 1) * height, left : left + line.shape[1]] = line
+    return block
+
+
+def stamp(renderer: RendererBase, left: float, bottom: float, rgba: Array) -> None:
+    """Copy RGBA pixels, top row first, onto the canvas without resampling."""
+    context = renderer.new_gc()
+    renderer.draw_image(context, round(left), round(bottom), rgba[::-1])
+    context.restore()
+
+
+class Label(Artist):
+    """A piece of text at a point. `label` makes one."""
+
+    zorder = 20
+
+    def __init__(
+        self,
+        point: tuple[float, float],
+        text: str,
+        color: ColorType = INK,
+        anchor: tuple[float, float] = (0.5, 0.0),
+        size: int = 13,
+        offset: tuple[float, float] = (0, 0),
+        box: bool = False,
+        inside: bool = False,
+    ) -> None:
+        super().__init__()
+        self.text, self._point = with_minus_signs(text), point
+        self._ink = ink(self.text, size, anchor[0])
+        self._color, self._anchor, self._offset = to_rgb(color), anchor, offset
+        self._box, self._inside = box, inside
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        size = np.array(self._ink.shape[::-1])
+        at = self.get_transform().transform(self._point) + self._offset
+        corner = at - size * self._anchor
+        if self._inside and self.axes:
+            frame = self.axes.bbox
+            corner = np.maximum(
+                np.minimum(corner, frame.max - size), np.add(frame.min, 1)
+            )
+        return Bbox([corner, corner + size])
+
+    def draw(self, renderer: RendererBase) -> None:
+        corner = self.get_window_extent().min
+        if not self.get_visible() or not (np.abs(corner) < 1e6).all():
+            return
+        rgba = np.empty((*self._ink.shape, 4), np.uint8)
+        if self._box:
+            rgba[:] = 255, 255, 255, 215
+            stamp(renderer, corner[0], corner[1], rgba)
+        rgba[:] = [round(255 * part) for part in (*self._color, 1)]
+        rgba[..., 3] = self._ink
+        stamp(renderer, corner[0], corner[1], rgba)
+
+
+def label(
+    ax: Axes,
+    x: float,
+    y: float,
+    text: str,
+    color: ColorType = INK,
+    *,
+    ha: str = "center",
+    va: str = "bottom",
+    size: int = 13,
+    offset: tuple[float, float] = (0, 0),
+    box: bool = False,
+    inside: bool = True,
+    transform: Transform | None = None,
+) -> Label:
+    """Write `text` at (x, y), like `ax.text` but many times faster.
+
+    `size` and `offset` are in pixels. `box` puts white behind the text, and `inside`
+    nudges it so that it stays within the axes.
+    """
+    as_instance(ax, "ax", Axes, "Matplotlib axes")
+    anchor = _ACROSS[as_choice(ha, "ha", _ACROSS)], _UP[as_choice(va, "va", _UP)]
+    size = as_integer(size, "size", 1, 200)
+    artist = Label((x, y), str(text), color, anchor, size, offset, box, inside)
+    artist.set_transform(transform or ax.transData)
+    artist.set_clip_on(False)
+    artist.set_in_layout(not inside)
+    ax.add_artist(artist)
+    return artist

@@ -1,0 +1,35 @@
+"""The house style and the course's drawing.
+
+A picture function returns a `Picture`, which shows itself as a cell's last line. To draw
+your own, start from `canvas`, and end with `Picture(figure, alt)`.
+"""
+
+from bayesnb.chapters.ch01_bayes_formula import area_under, belt
+from bayesnb.chapters.ch04_discriminant_functions import fish_regions
+from bayesnb.chapters.ch05_normal_density import (
+    covariance_quadrants,
+    density_hill,
+    fitted_ellipses,
+)
+from bayesnb.chapters.ch06_spherical_covariance import sketching_steps, template_row
+from bayesnb.chapters.ch07_shared_covariance import (
+    contours_through_fish,
+    pooling_classes,
+)
+from bayesnb.chapters.ch08_arbitrary_covariance import (
+    boundaries_side_by_side,
+    quadric_gallery,
+    sketching_a_curve,
+)
+from bayesnb.chapters.ch09_discrete_and_binary_features import (
+    ink_or_paper,
+    pixel_weights,
+)
+from bayesnb.chapters.ch10_visual_perception import lens_triangles, marked_pixels
+from bayesnb.chapters.ch11_light_and_spectrum import color_charts, spectra
+from bayesnb.chapters.ch13_sampling_and_quantization import two_sampled_waves
+from bayesnb.chapters.ch15_pixel_relationships import adjacency_links, painted
+from bayesnb.drawing.charts import bars, curves, histograms, scatter, table
+from bayesnb.drawing.figure import Picture, canvas
+from bayesnb.drawing.raster import images
+from bayesnb.drawing.text import label

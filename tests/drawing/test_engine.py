@@ -1,0 +1,176 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import matplotlib.style
+import numpy as np
+import pytest
+from PIL import Image
+
+from bayesnb import explorers, plots
+from bayesnb.course.save_hook import strip_explorer_views
+from bayesnb.drawing.engine import WIDGET_VIEW
+from bayesnb.explorers import Explorer, controls
+
+
+def pixels(picture):
+    return np.asarray(Image.open(io.BytesIO(picture.frame)).convert("RGB")).astype(int)
+
+
+def line_explorer(extra=lambda ax, slope: None):
+    figure, ax = plots.canvas(xlim=(0, 1), ylim=(0, 2), xlabel="x")
+
+    def draw(slope):
+        ax.plot([0, 1], [0, slope])
+        ax.bar([0.5], [slope / 2], 0.1)
+        return extra(ax, slope)
+
+    return Explorer(figure, draw, slope=controls.slider("slope", 1.0, 0, 2, 0.1))
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        lambda ax, slope: None,
+        lambda ax, slope: ax.set(ylim=(0, 3 * slope), title=f"{slope}"),
+        lambda ax, slope: ax.imshow(
+            [[0, slope]], extent=(0, slope / 2, 1, 2), aspect="auto"
+        ),
+    ],
+)
+def test_a_frame_equals_a_full_matplotlib_rendering(extra):
+    explorer = line_explorer(extra)
+    explorer.controls["slope"].value = 0.4
+    blitted = pixels(explorer)
+    explorer.figure.set_layout_engine("none")
+    explorer.draw(slope=0.4)
+    for spine in explorer.figure.axes[0].spines.values():
+        spine.set_animated(False)
+    full = pixels(plots.Picture(explorer.figure, ""))
+    assert (np.abs(blitted - full).max(axis=-1) > 40).sum() < 20
+
+
+def test_an_error_is_shown_as_text_and_clears_again():
+    def extra(ax, slope):
+        if slope > 1.5:
+            raise ValueError("<b>too steep</b>")
+
+    explorer = line_explorer(extra)
+    explorer.controls["slope"].value = 2
+    assert isinstance(explorer.error, ValueError)
+    assert "&lt;b&gt;too steep" in explorer._message.value
+    explorer.controls["slope"].value = 1
+    assert (explorer.error, explorer._message.value) == (None, "")
+    assert not explorer.figure.axes[0].lines
+
+
+def test_a_students_function_drives_the_picture():
+    usual = explorers.posterior()
+    assert explorers.posterior(lambda like, prior: like * prior).frame != usual.frame
+    assert "shape (161, 2)" in str(explorers.posterior(lambda like, prior: prior).error)
+
+
+def test_moves_from_several_threads_end_on_the_last_value():
+    explorer, reference = line_explorer(), line_explorer()
+    slider = explorer.controls["slope"]
+    with ThreadPoolExecutor(4) as pool:
+        list(
+            pool.map(
+                lambda value: setattr(slider, "value", value), np.linspace(0, 2, 21)
+            )
+        )
+    reference.controls["slope"].value = slider.value
+    assert explorer.error is None
+    assert explorer.frame == reference.frame
+
+
+def test_drawing_leaves_matplotlibs_settings_alone_and_ignores_a_dark_style():
+    before, usual = dict(matplotlib.rcParams), line_explorer().frame
+    assert dict(matplotlib.rcParams) == before
+    with matplotlib.style.context("dark_background"):
+        assert line_explorer().frame == usual
+
+
+def test_the_save_hook_keeps_the_picture_and_other_peoples_widgets():
+    data, metadata = line_explorer()._repr_mimebundle_()
+    ours = {"data": data, "metadata": metadata}
+    theirs = {"data": {WIDGET_VIEW: {}, "image/png": ""}, "metadata": {}}
+    assert WIDGET_VIEW in data
+    strip_explorer_views({"cells": [{"outputs": [ours, theirs, {"text": ""}]}, {}]})
+    assert set(ours["data"]) == {"image/png", "text/plain"}
+    assert WIDGET_VIEW in theirs["data"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Explorer(None, print), "figure must be"),
+        (lambda: Explorer(plots.canvas()[0], 3), "draw must be a function"),
+        (lambda: Explorer(plots.canvas()[0], print, a=(0, 1)), "a must be a control"),
+        (lambda: controls.slider("a", 5, 0, 1), "value must be from 0 to 1"),
+        (lambda: controls.menu("a", []), "options must be"),
+        (lambda: explorers.posterior(0.5), "formula must be a function"),
+        (lambda: plots.canvas(colour="red"), "settings"),
+        (
+            lambda: plots.curves([1, 2], {"a": [1]}, alt=""),
+            r"series\['a'\] has 1 values",
+        ),
+        (lambda: plots.curves([1, 2], [1, 2], alt=""), "series must be a dict"),
+        (lambda: plots.curves([1], {"a": [1]}, at=3, alt=""), "at must be a dict"),
+        (lambda: plots.histograms([1], [0], bins=None, alt=""), "bins must"),
+        (lambda: plots.bars({"a": 1}, decimals=-1, alt=""), "decimals must"),
+        (lambda: plots.table([[1]], None, ["c"], alt=""), "rows must"),
+        (lambda: plots.canvas(1, 2, widths=[1]), "widths must be 2 numbers"),
+        (lambda: plots.scatter([[1, 2, 3]], [0], alt=""), "X must have two columns"),
+        (lambda: plots.table([[1]], ["a", "b"], ["c"], alt=""), "values has shape"),
+    ],
+)
+def test_bad_input_names_the_argument_and_the_cause(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def set_data(figure, ax, line, a):
+    line.set_ydata([0, a / 3])
+
+
+def clear_and_plot(figure, ax, line, a):
+    ax.clear()
+    ax.plot([0, a], [0, 1])
+
+
+HABITS = [
+    set_data,
+    clear_and_plot,
+    lambda figure, ax, line, a: figure.suptitle(str(a)),
+    lambda figure, ax, line, a: ax.set_title(str(a), loc="left"),
+    lambda figure, ax, line, a: ax.set_xticks([0, 1 / a]),
+    lambda figure, ax, line, a: ax.hist(np.arange(30 * a) ** 2),
+    lambda figure, ax, line, a: ax.twinx().plot([0, a]),
+    lambda figure, ax, line, a: figure.colorbar(
+        ax.imshow(a * np.eye(4), aspect="auto")
+    ),
+]
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_ordinary_matplotlib_habits_give_the_right_picture(habit):
+    def make(start):
+        figure, ax = plots.canvas()
+        (line,) = ax.plot([0, 1], [0, 1])
+        slider = controls.slider("a", start, 1, 3)
+        return Explorer(figure, lambda a: habit(figure, ax, line, a), a=slider)
+
+    moved, direct = make(3), make(1)
+    first = moved.frame
+    for value in (2, 1):
+        moved.controls["a"].value = value
+    assert moved.error is None
+    assert moved.frame != first
+    assert len(moved.figure.axes) == 1
+    assert (np.abs(pixels(moved) - pixels(direct)).max(axis=-1) > 100).mean() < 0.005
+
+
+def test_a_figure_that_cannot_be_rendered_is_reported():
+    explorer = line_explorer(lambda ax, slope: ax.set_title(r"$\sigmaa$" * (slope > 1)))
+    explorer.controls["slope"].value = 2
+    assert "sigmaa" in explorer._message.value
