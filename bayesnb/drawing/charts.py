@@ -99,7 +99,8 @@ def histograms(
         heights = np.histogram(own, edges, density=density)[0]
         x, y = np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1)
         marks.area(ax, x, y, look.color)
-        marks.curve(ax, x, y, look, linewidth=0 if name in bells else 1.5)
+        # Under a bell the outline is hidden, but the labels still keep clear of it.
+        marks.curve(ax, x, y, look, linewidth=1.5, visible=name not in bells)
         if name in bells:
             x = np.linspace(edges[0], edges[-1], 300)
             y = bells[name].pdf(x) * (1 if density else len(own) * np.diff(edges)[0])
