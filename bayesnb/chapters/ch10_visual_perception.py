@@ -15,7 +15,7 @@ from bayesnb.drawing.figure import Picture, canvas
 from bayesnb.drawing.student import result_of
 from bayesnb.drawing.style import GRAY, GREEN, INK, LIGHT_GRAY, PURPLE, RED
 from bayesnb.drawing.text import label
-from bayesnb.imaging.checks import as_image, as_pixel
+from bayesnb.imaging.arguments import as_image, as_pixel
 from bayesnb.imaging.vision import LENS_TO_RETINA
 
 _PUPIL = 6.0  # mm across

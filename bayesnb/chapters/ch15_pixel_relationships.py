@@ -18,7 +18,7 @@ from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
 from bayesnb.drawing.text import label
 from bayesnb.imaging import components, shortest_path
 from bayesnb.imaging.adjacency import ADJACENCIES, N4, ND, links
-from bayesnb.imaging.checks import as_image, as_mask
+from bayesnb.imaging.arguments import as_image, as_mask
 
 PAINTS = np.rint(255 * to_rgba_array([RED, BLUE, GREEN, ORANGE, PURPLE])[:, :3])
 SMALL = np.array([[3, 1, 2, 1], [2, 2, 0, 2], [1, 2, 1, 1], [1, 0, 1, 2]])

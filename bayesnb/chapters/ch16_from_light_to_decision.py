@@ -18,9 +18,9 @@ from bayesnb.drawing.student import result_of
 from bayesnb.drawing.style import GRAY, INK, LOOKS, NEUTRAL_LOOKS, RED
 from bayesnb.drawing.text import label
 from bayesnb.imaging import FishSorter, capture, quantize
+from bayesnb.imaging.arguments import as_two_items
 from bayesnb.imaging.camera import sample
-from bayesnb.imaging.checks import as_pair
-from bayesnb.imaging.sorter import SHORTEST
+from bayesnb.imaging.sorter import MIN_LENGTH
 
 LOSS = np.array([[0.0, 4.0], [1.0, 0.0]])
 BRIGHT = 480_000  # electrons from a white scene
@@ -70,7 +70,7 @@ def sorter_stages() -> Explorer:
         measured = f"Measured: {x[0]:.1f}, {x[1]:.1f} dm"
         return (
             f"A {FISH[shown.species[k]]} of lightness {truth[0]:.1f} and length "
-            f"{truth[1]:.1f} dm.   {measured if x[1] >= SHORTEST else 'No fish found'}.\n"
+            f"{truth[1]:.1f} dm.   {measured if x[1] >= MIN_LENGTH else 'No fish found'}.\n"
             f"P(sea bass) = {posterior[0]:.2f}.   Risk as sea bass {risk[0]:.2f}, as salmon "
             f"{risk[1]:.2f}, so sell it as {FISH[int(bayes_action(posterior, LOSS))]}."
         )
@@ -109,7 +109,7 @@ def _as_trial(losses: object) -> tuple[Array, Floats]:
     """The cameras, as rows of (rows, bits), and a row of losses for each."""
     if not isinstance(losses, Mapping) or not losses:
         raise ValueError("losses must be a dict from (rows, bits) to each fish's loss")
-    keys = [as_pair(key, "losses' key") for key in losses]
+    keys = [as_two_items(key, "losses' key") for key in losses]
     cameras = [[as_integer(n, "losses' key", 1) for n in key] for key in keys]
     table = as_floats(list(losses.values()), "losses", ndim=2)
     if table.shape[1] < 60:

@@ -9,7 +9,7 @@ from bayesnb.datasets.simulated import fish
 
 ROWS, COLUMNS, CELL = 16, 48, 0.25  # cells of 0.25 dm, so a scene is 4 × 12 dm
 BELT, ICE = 0.05, 0.9  # reflectances
-MOST_FISH = 50_000  # each takes 12 kB
+MAX_FISH = 50_000  # each takes 12 kB
 
 
 class Catch(NamedTuple):
@@ -31,7 +31,7 @@ def fish_on_belt(n: int, rng: np.random.Generator | int) -> Catch:
     >>> fish_on_belt(5, rng=0).reflectance.shape
     (5, 16, 48)
     """
-    n, rng = as_integer(n, "n", 1, MOST_FISH), as_generator(rng)
+    n, rng = as_integer(n, "n", 1, MAX_FISH), as_generator(rng)
     lightness, species = fish(n, rng)
     length = np.clip(7 - species + rng.standard_normal(n), 2, 11)
     top = rng.uniform(1.6, 2.4, (n, 1, 1))

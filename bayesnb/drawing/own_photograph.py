@@ -8,7 +8,7 @@ from bayesnb.arguments import Floats, require
 from bayesnb.datasets import photograph
 from bayesnb.drawing.raster import fitted_size
 from bayesnb.imaging import resize
-from bayesnb.imaging.checks import as_image, white_of
+from bayesnb.imaging.arguments import as_image, white_of
 
 
 def working_copy(

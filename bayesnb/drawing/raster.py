@@ -14,7 +14,7 @@ from bayesnb.drawing.figure import Picture, canvas
 from bayesnb.drawing.style import GRAY, INK, WIDTH
 from bayesnb.drawing.text import ink, label, line_height, readout_height, stamp
 from bayesnb.imaging import resize
-from bayesnb.imaging.checks import as_image, white_of
+from bayesnb.imaging.arguments import as_image, white_of
 
 GAP = 10  # pixels around each panel
 

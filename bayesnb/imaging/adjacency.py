@@ -8,12 +8,12 @@ import scipy
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, as_choice
-from bayesnb.imaging.checks import as_mask, as_pixel
+from bayesnb.imaging.arguments import as_mask, as_pixel
 
 ADJACENCIES: tuple[int | str, ...] = (4, 8, "m")
 N4 = ((-1, 0), (0, -1), (0, 1), (1, 0))
 ND = ((-1, -1), (-1, 1), (1, -1), (1, 1))
-MOST_PATH_PIXELS = 16_000_000  # in V; the graph takes about 100 bytes for each
+MAX_PATH_PIXELS = 16_000_000  # in V; the graph takes about 100 bytes for each
 
 
 def components(mask: ArrayLike, adjacency: int | str) -> tuple[Array, int]:
@@ -62,9 +62,9 @@ def shortest_path(
     mask = as_mask(mask)
     start, end = as_pixel(start, "start", mask.shape), as_pixel(end, "end", mask.shape)
     as_choice(adjacency, "adjacency", ADJACENCIES)
-    if (count := np.count_nonzero(mask)) > MOST_PATH_PIXELS:
+    if (count := np.count_nonzero(mask)) > MAX_PATH_PIXELS:
         raise ValueError(
-            f"mask has {count:,} True pixels; the limit is {MOST_PATH_PIXELS:,}"
+            f"mask has {count:,} True pixels; the limit is {MAX_PATH_PIXELS:,}"
         )
     if not (mask[start] and mask[end]):
         return None

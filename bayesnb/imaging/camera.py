@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Floats, as_floats, as_integer, as_number, require
-from bayesnb.imaging.checks import as_pair
+from bayesnb.imaging.arguments import as_two_items
 from bayesnb.imaging.resampling import resize
 from bayesnb.imaging.sensor import expose
 
@@ -17,7 +17,7 @@ def sample(scenes: ArrayLike, shape: tuple[int, int], name: str) -> Floats:
             f"{name} must have shape (..., rows, columns) and not be empty, but has "
             f"shape {scenes.shape}"
         )
-    rows, columns = (as_integer(n, "shape", 1) for n in as_pair(shape, "shape"))
+    rows, columns = (as_integer(n, "shape", 1) for n in as_two_items(shape, "shape"))
     if scenes.shape[-2:] == (rows, columns):
         return scenes
     # In one tall picture, no new pixel straddles two scenes.

@@ -9,7 +9,7 @@ from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 from PIL.TiffImagePlugin import BITSPERSAMPLE, PHOTOMETRIC_INTERPRETATION
 
 from bayesnb.arguments import Array
-from bayesnb.imaging.checks import MOST_PIXELS
+from bayesnb.imaging.arguments import MAX_PIXELS
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 
@@ -23,7 +23,7 @@ def read_image(path: str | os.PathLike[str]) -> Array:
     """
     if not isinstance(path, (str, os.PathLike)):
         raise ValueError(f"path must be a file's name, but is a {type(path).__name__}")
-    too_large = f"it has over {MOST_PIXELS // 10**6} megapixels. Save a smaller copy"
+    too_large = f"it has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy"
     try:
         with (
             warnings.catch_warnings(action="ignore"),  # about sizes and odd metadata
@@ -31,7 +31,7 @@ def read_image(path: str | os.PathLike[str]) -> Array:
             Path(os.path.expanduser(path)).open("rb") as file,  # noqa: PTH111
             Image.open(file, formats=FORMATS) as picture,
         ):
-            if picture.width * picture.height > MOST_PIXELS:
+            if picture.width * picture.height > MAX_PIXELS:
                 raise ValueError(too_large)
             tags = dict(getattr(picture, "tag_v2", {}))
             _mend_known_faults(picture)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, as_integer, as_numbers, require
-from bayesnb.imaging.checks import white_of
+from bayesnb.imaging.arguments import white_of
 
 
 def quantize(image: ArrayLike, bits: int, maximum: float | None = None) -> Array:

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, as_numbers
 from bayesnb.imaging.adjacency import components
-from bayesnb.imaging.checks import as_mask
+from bayesnb.imaging.arguments import as_mask
 
 
 def largest_component(masks: ArrayLike, adjacency: int | str) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, as_choice, as_integer
-from bayesnb.imaging.checks import MOST_PIXELS, as_image, as_pair
+from bayesnb.imaging.arguments import MAX_PIXELS, as_image, as_two_items
 
 BLOCK_NUMBERS = 65_536  # worked on at a time, so that they stay in the cache
 
@@ -28,9 +28,9 @@ def resize(image: ArrayLike, shape: tuple[int, int], method: str = "bilinear") -
     """
     image = as_image(image)
     as_choice(method, "method", ("nearest", "bilinear", "area"))
-    rows, columns = (as_integer(n, "shape", 1) for n in as_pair(shape, "shape"))
-    if rows * columns > MOST_PIXELS:
-        raise ValueError(f"shape {rows} × {columns} is over {MOST_PIXELS:,} pixels")
+    rows, columns = (as_integer(n, "shape", 1) for n in as_two_items(shape, "shape"))
+    if rows * columns > MAX_PIXELS:
+        raise ValueError(f"shape {rows} × {columns} is over {MAX_PIXELS:,} pixels")
     if method == "nearest":
         down, across = _nearest(len(image), rows), _nearest(image.shape[1], columns)
         if rows < len(image):

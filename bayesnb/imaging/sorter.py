@@ -9,7 +9,7 @@ from bayesnb.imaging.camera import sample
 from bayesnb.imaging.objects import largest_component
 
 BELT_WIDTH = 12.0  # dm, across the columns of a picture
-SHORTEST = 2.0  # dm: anything shorter is not a fish
+MIN_LENGTH = 2.0  # dm: anything shorter is not a fish
 
 
 class FishSorter:
@@ -43,7 +43,7 @@ class FishSorter:
         self.V = on_fish > on_belt
 
         X = self.measure(levels)
-        found = X[:, 1] >= SHORTEST
+        found = X[:, 1] >= MIN_LENGTH
         tally = np.bincount(2 * found + species.astype(int), minlength=4).reshape(2, 2)
         # P(species | nothing found) and P(species | found), with 1 added to each count.
         self._counted = (tally + 1) / (tally + 1).sum(axis=1, keepdims=True)
@@ -71,7 +71,7 @@ class FishSorter:
     def posterior(self, levels: ArrayLike) -> Floats:
         """P(sea bass | picture) and P(salmon | picture), of shape (..., 2)."""
         X = self.measure(levels)
-        found = X[..., 1:] >= SHORTEST
+        found = X[..., 1:] >= MIN_LENGTH
         if_found = self._counted[1] if self.model is None else self.model.posterior(X)
         return np.where(found, if_found, self._counted[0])
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, as_integer, as_number, as_numbers, require
 
-MOST_PIXELS = 80_000_000
+MAX_PIXELS = 80_000_000
 
 
 def as_image(value: ArrayLike, name: str = "image") -> Array:
@@ -34,7 +34,7 @@ def as_mask(value: ArrayLike, name: str = "mask") -> Array:
     return mask.astype(bool, copy=False)
 
 
-def as_pair(value: Any, name: str) -> tuple[Any, Any]:
+def as_two_items(value: Any, name: str) -> tuple[Any, Any]:
     """Two things, the first for rows and the second for columns."""
     if not isinstance(value, (tuple, list, np.ndarray)) or np.array(
         value, object
@@ -45,7 +45,7 @@ def as_pair(value: Any, name: str) -> tuple[Any, Any]:
 
 def as_pixel(value: Any, name: str, shape: tuple[int, ...]) -> tuple[int, int]:
     """A (row, column) inside an image of this shape. Negative ones do not wrap round."""
-    row, column = as_pair(value, name)
+    row, column = as_two_items(value, name)
     return (
         as_integer(row, f"{name}'s row", 0, shape[0] - 1),
         as_integer(column, f"{name}'s column", 0, shape[1] - 1),
