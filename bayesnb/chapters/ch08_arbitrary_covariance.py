@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bayesnb import datasets
 from bayesnb.arguments import Floats, as_floats, as_function, as_labels
 from bayesnb.decision import GaussianClassifier, Normal, bayes_error
-from bayesnb.decision.quadric import NOISE, as_pair, name_quadric, sign_changes
+from bayesnb.decision.quadric import NOISE, as_plane_model, name_quadric, sign_changes
 from bayesnb.drawing import marks
 from bayesnb.drawing.charts import class_looks
 from bayesnb.drawing.controls import menu, slider, steps
@@ -109,7 +109,7 @@ def quadric_gallery() -> Picture:
 
 def sketching_a_curve(model: GaussianClassifier) -> Picture:
     """The four steps of a sketch, for classes within about 6 units of the origin."""
-    if not np.ptp(as_pair(model).means, axis=0).any():
+    if not np.ptp(as_plane_model(model).means, axis=0).any():
         raise ValueError("model must have two different means, to draw a line through")
     figure, ((compare, join), (slide, draw)) = canvas(2, 2, height=560)
     compare.set(xlim=(-4, 4), ylim=(-3, 3), aspect="equal", title="1. Compare")
@@ -144,7 +144,7 @@ def boundaries_side_by_side(
         raise ValueError("models must be a dict from a name to each of 1 to 4 models")
     figure, _ = canvas(1, len(models), height=310, **settings)
     for ax, (name, model) in zip(figure.axes, models.items(), strict=True):
-        wrong = np.sum(as_pair(model, f"models[{name!r}]").predict(X) != y)
+        wrong = np.sum(as_plane_model(model, f"models[{name!r}]").predict(X) != y)
         looks = class_looks(model.labels.tolist())
         for kind, look, side in zip(model.labels, looks, (0, 1), strict=True):
             marks.points(ax, X[y == kind], look, markersize=3.5, alpha=0.8)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, Floats, as_number, require
-from bayesnb.decision.checks import as_samples, frozen
 from bayesnb.decision.classifier import Classifier, split_by_class
+from bayesnb.decision.validation import as_samples, frozen
 
 
 def _require_binary(rows: Array, first_row: int = 0) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Floats, as_floats
-from bayesnb.decision.checks import as_points
+from bayesnb.decision.validation import as_points
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,14 @@ from numpy.typing import ArrayLike
 from bayesnb.arguments import Array, Floats, as_integer, as_labels
 from bayesnb.decision.blocks import first_index_of, map_blocks
 from bayesnb.decision.boundary import Boundary
-from bayesnb.decision.checks import as_loss, as_points, as_priors, as_samples, frozen
 from bayesnb.decision.rules import bayes_action
+from bayesnb.decision.validation import (
+    as_loss,
+    as_points,
+    as_priors,
+    as_samples,
+    frozen,
+)
 
 
 def split_by_class(X: ArrayLike, y: ArrayLike) -> tuple[Array, list[Floats], Floats]:

@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, Floats
 from bayesnb.decision.binary import BinaryClassifier
-from bayesnb.decision.checks import as_loss
 from bayesnb.decision.classifier import Classifier
 from bayesnb.decision.gaussian import GaussianClassifier
 from bayesnb.decision.overlap import log_chernoff, overlap
+from bayesnb.decision.validation import as_loss
 
-MOST_BINARY_FEATURES = 24
+MAX_BINARY_FEATURES = 24
 
 
 def bayes_error(classifier: Classifier) -> float:
@@ -131,10 +131,10 @@ def _useful_actions(costs: Floats) -> list[tuple[float, float]]:
 
 def _sum_over_patterns(p: Floats, costs: Floats) -> float:
     """Σ_x min_i Σ_j costs[i, j] P(x | ω_j), over all 2^d patterns x."""
-    if p.shape[1] > MOST_BINARY_FEATURES:
+    if p.shape[1] > MAX_BINARY_FEATURES:
         raise ValueError(
             f"classifier has {p.shape[1]} binary features, but the exact sum over all "
-            f"patterns stops at {MOST_BINARY_FEATURES}. Simulate, or use a bound"
+            f"patterns stops at {MAX_BINARY_FEATURES}. Simulate, or use a bound"
         )
     # The last features are enumerated a block at a time, to keep memory small.
     block, rest = _pattern_probabilities(p[:, :14]), _pattern_probabilities(p[:, 14:])

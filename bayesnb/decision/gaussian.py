@@ -15,9 +15,9 @@ from bayesnb.arguments import (
     require,
 )
 from bayesnb.decision.blocks import TIE
-from bayesnb.decision.checks import as_samples, check_covariance, frozen
 from bayesnb.decision.classifier import Classifier, split_by_class
 from bayesnb.decision.normal import Normal, mean_and_scatter
+from bayesnb.decision.validation import as_samples, check_covariance, frozen
 
 # Past this squared distance from the middle of the means, a far class would cost two near
 # ones their digits in wᵗx + w0.

@@ -7,7 +7,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Floats, as_floats, as_generator, as_integer, require
-from bayesnb.decision.checks import as_points, as_samples, check_covariance, frozen
+from bayesnb.decision.validation import as_points, as_samples, check_covariance, frozen
 
 
 def mean_and_scatter(samples: Floats) -> tuple[Floats, Floats]:

@@ -9,7 +9,9 @@ from bayesnb.decision.normal import in_common_axes
 NOISE = 1e-9  # a coefficient this small, measured in standard deviations, counts as 0
 
 
-def as_pair(model: GaussianClassifier, name: str = "model") -> GaussianClassifier:
+def as_plane_model(
+    model: GaussianClassifier, name: str = "model"
+) -> GaussianClassifier:
     """A classifier of two normal classes in the plane."""
     as_instance(model, name, GaussianClassifier, "a GaussianClassifier")
     if model.means.shape != (2, 2):
@@ -30,7 +32,7 @@ def name_quadric(model: GaussianClassifier) -> str:
     >>> name_quadric(GaussianClassifier([[0, 0], [3, 0]], [np.eye(2), 4 * np.eye(2)]))
     'circle'
     """
-    first, second = as_pair(model).densities
+    first, second = as_plane_model(model).densities
     if not model.priors.all():
         return "no boundary"
     # In axes z where ω₂ is N(0, I) and ω₁ is N(gap, diag(v)), units play no part, and

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, Floats
-from bayesnb.decision.checks import as_distribution, as_loss, as_priors, as_weights
+from bayesnb.decision.validation import as_distribution, as_loss, as_priors, as_weights
 
 
 def posterior(likelihood: ArrayLike, prior: ArrayLike) -> Floats:

@@ -8,7 +8,7 @@ from matplotlib.patches import Polygon
 
 from bayesnb.arguments import Floats
 from bayesnb.decision import GaussianClassifier
-from bayesnb.decision.quadric import as_pair
+from bayesnb.decision.quadric import as_plane_model
 from bayesnb.drawing import marks
 from bayesnb.drawing.style import FISH_AXES, GRAY, INK, LOOKS, PURPLE, Look
 from bayesnb.drawing.text import label
@@ -19,7 +19,7 @@ FAR = 100  # beyond the edge of every picture
 
 def as_plane_pair(model: GaussianClassifier) -> None:
     """Require a model whose boundary is one line in the plane."""
-    if as_pair(model).boundary().W.any():
+    if as_plane_model(model).boundary().W.any():
         raise ValueError("model must have one covariance for both classes")
     if not (model.boundary().w.any() and model.priors.all()):
         raise ValueError("model must have different means, and no prior of 0")
