@@ -13,7 +13,7 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     container: python:3.11-bookworm # Debian, for its Chromium
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run

@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from IPython.core.inputtransformer2 import TransformerManager
 
 from bayesnb.course.files import digest
-from bayesnb.course.source import SHEET_LINE, Cell, Source
+from bayesnb.course.source import SHEET_LINE, Source, SourceCell
 from bayesnb.practice import compare, keys
 from bayesnb.practice.exercise import Exercise
 
@@ -99,7 +100,9 @@ def run_keys(source: Source) -> list[Solved]:
     return solved
 
 
-def _run_key(cell: Cell, answer: Cell | None, given: dict[str, Any]) -> Solved:
+def _run_key(
+    cell: SourceCell, answer: SourceCell | None, given: dict[str, Any]
+) -> Solved:
     scope, before = dict(given), _data_in(given)
     if answer and answer.is_code:
         _run(answer.text, scope)
@@ -137,11 +140,19 @@ def _data_in(scope: dict[str, Any]) -> dict[str, bytes]:
 
 
 def _parse(code: str) -> ast.Module:
-    """IPython's magics and shell commands have no bearing on a key."""
-    try:
-        return ast.parse(code)
-    except SyntaxError:
-        return ast.parse(re.sub(r"(?m)^[%!].*$", "", code))
+    """Magics and shell commands have no bearing on a key, but a cell magic's body does."""
+    tree = ast.parse(TransformerManager().transform_cell(code))
+    match tree.body:
+        case [
+            ast.Expr(
+                ast.Call(
+                    ast.Attribute(_, "run_cell_magic"), [_, _, ast.Constant(str(body))]
+                )
+            )
+        ]:
+            return _parse(body)
+    tree.body = [n for n in tree.body if not ast.unparse(n).startswith("get_ipython()")]
+    return tree
 
 
 def _run(code: str, scope: dict[str, Any]) -> Any:

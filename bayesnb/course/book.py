@@ -1,10 +1,7 @@
 """`bayesnb book`: the built notebooks, the manual and the API reference as one site."""
 
-import importlib
-import inspect
 import shutil
 import tempfile
-import textwrap
 from pathlib import Path
 
 import myst_nb
@@ -14,6 +11,7 @@ from sphinx.cmd.build import build_main
 from bayesnb.course.folders import CHECKOUT
 
 API = ("decision", "imaging", "datasets", "practice", "explorers", "plots")
+ALSO_ON_THE_PAGE = {"explorers": ["drawing.controls"], "practice": ["practice.keys"]}
 CONTENTS = {
     "Begin": [
         "notebooks/00*",
@@ -42,7 +40,12 @@ SETTINGS = {
     "html_title": "bayesnb",
     "author": "the bayesnb authors",
     "copyright": "the bayesnb authors. Code and text are MIT-licensed",
-    "extensions": [myst_nb.__name__],
+    "extensions": [myst_nb.__name__, "sphinx.ext.autodoc", "sphinx.ext.napoleon"],
+    "autodoc_typehints": "none",  # the docstrings give shapes, which say more
+    "autodoc_preserve_defaults": True,
+    "napoleon_use_rtype": False,
+    "napoleon_use_ivar": True,
+    "default_role": "code",
     "html_theme": "sphinx_book_theme",
     "html_theme_options": {"use_download_button": False},
     "html_static_path": ["static"],
@@ -52,7 +55,7 @@ SETTINGS = {
     "myst_enable_extensions": ["dollarmath"],
     "myst_dmath_double_inline": True,
     "myst_heading_anchors": 3,
-    "myst_heading_slug_func": f"{__name__}.jupyter_anchor",
+    "myst_heading_slug_func": "bayesnb.practice.sheet.heading_anchor",
 }
 STYLE = "details { margin-bottom: 1rem; }"
 
@@ -76,7 +79,7 @@ def build_book(out: Path, mathjax: Path | None = None) -> Path:
         )
         for notebook in source.glob("notebooks/*.ipynb"):
             _move_alt_texts(notebook)
-        pages = {f"api/{name}.md": _reference(name) for name in API}
+        pages = {f"api/{name}.rst": _reference(name) for name in API}
         pages |= {"index.md": FRONT_PAGE + _contents(), "static/book.css": STYLE}
         if mathjax:
             script = next(mathjax.glob("**/es5/tex-chtml.js"), None)
@@ -96,11 +99,6 @@ def build_book(out: Path, mathjax: Path | None = None) -> Path:
         if build_main(["-q", "-W", "-d", cache, str(source), str(out)]):
             raise ValueError("the book has the faults that are listed above")
     return out / "index.html"
-
-
-def jupyter_anchor(heading: str) -> str:
-    """The chapters link to headings as JupyterLab names them."""
-    return heading.replace(" ", "-")
 
 
 def _move_alt_texts(path: Path) -> None:
@@ -125,38 +123,11 @@ def _contents() -> str:
 
 
 def _reference(name: str) -> str:
-    """A module's page. The docstrings are Markdown, which autodoc would misread."""
-    module = importlib.import_module(f"bayesnb.{name}")
-    parts = [f"# bayesnb.{name}", _prose(module)]
-    for title, thing in inspect.getmembers(module):
-        if title.startswith("_") or not (
-            inspect.isfunction(thing) or inspect.isclass(thing)
-        ):
-            continue
-        parts += [f"## {title}", _signature(f"{name}.{title}", thing), _prose(thing)]
-        for part, member in inspect.getmembers(thing) if inspect.isclass(thing) else ():
-            if not part.startswith("_") and (
-                inspect.isroutine(member) or isinstance(member, property)
-            ):
-                parts += [_signature(f"{title}.{part}", member), _prose(member)]
-    return "\n\n".join(parts) + "\n"
-
-
-def _signature(name: str, thing: object) -> str:
-    """The call as one would type it, without the annotations."""
-    if not callable(thing):
-        return f"```python\n{name}\n```"
-    arguments = []
-    for each in inspect.signature(thing).parameters.values():
-        default = getattr(each.default, "__name__", repr(each.default))
-        text = str(each.replace(annotation=each.empty, default=each.empty))
-        arguments.append(text if each.default is each.empty else f"{text}={default}")
-    call = f"{name}({', '.join(each for each in arguments if each != 'self')})"
-    return f"```python\n{textwrap.fill(call, 80, subsequent_indent='    ')}\n```"
-
-
-def _prose(thing: object) -> str:
-    paragraphs = (inspect.getdoc(thing) or "").split("\n\n")
-    return "\n\n".join(
-        f"```pycon\n{p}\n```" if p.startswith(">>>") else p for p in paragraphs
-    )
+    """A module's page, which autodoc fills from the docstrings."""
+    title = f"bayesnb.{name}"
+    # Each of these modules only gathers its public names from others.
+    options = "   :members:\n   :imported-members:\n   :inherited-members: tuple\n"
+    page = f"{title}\n{'=' * len(title)}\n\n.. automodule:: {title}\n{options}"
+    for module in ALSO_ON_THE_PAGE.get(name, ()):
+        page += f"\n.. automodule:: bayesnb.{module}\n   :members:\n"
+    return page

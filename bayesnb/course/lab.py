@@ -1,5 +1,8 @@
 """`bayesnb lab`: give the student a copy of the workbook, and open it."""
 
+import contextlib
+import io
+import logging
 from pathlib import Path
 
 from bayesnb.course.folders import FIRST_CHAPTER, course_folder
@@ -36,25 +39,22 @@ def split_arguments(arguments: list[str]) -> tuple[Path, list[str]]:
     ('mine', ['--port', '9000', '--no-browser'])
     """
     from jupyterlab.labapp import LabApp
+    from traitlets.config.loader import KVArgParseConfigLoader
 
-    switches = {
-        name
-        for key in LabApp.flags
-        for name in ([key] if isinstance(key, str) else key)
-    }
-    folders: list[str] = []
-    options: list[str] = []
-    value_next = False
-    for word in arguments:
-        is_option = word.startswith("-")
-        if is_option and "." not in word.partition("=")[0]:
-            name = word.lstrip("-").partition("=")[0]
-            if name not in switches and name not in LabApp.aliases:
-                raise ValueError(
-                    f"neither bayesnb lab nor JupyterLab has an option {word}"
-                )
-        (options if is_option or value_next else folders).append(word)
-        value_next = is_option and "=" not in word and word.lstrip("-") not in switches
+    quiet = logging.Logger("options", logging.ERROR)
+    parser = KVArgParseConfigLoader(arguments, LabApp.aliases, LabApp.flags, quiet)
+    try:
+        with contextlib.redirect_stderr(io.StringIO()) as complaint:
+            settings = parser.load_config()
+    except SystemExit:
+        cause = complaint.getvalue().rpartition("error: argument ")[2].partition(":")[0]
+        raise ValueError(f"the option {cause} is unknown, or lacks its value") from None
+    for name, value in settings.items():
+        if not isinstance(value, dict):  # a known option sets a trait of some class
+            raise ValueError(f"neither bayesnb nor JupyterLab has an option --{name}")
+    folders, options = parser.extra_args, list(arguments)
+    if folders:
+        options.remove(folders[0])
     if len(folders) > 1:
         raise ValueError(f"lab takes one folder, but got {' and '.join(folders)}")
     return Path(folders[0] if folders else "workbook").expanduser(), options

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from bayesnb.course.files import digest
-from bayesnb.course.source import SHEET_LINE, Cell, Source
+from bayesnb.course.source import SHEET_LINE, Source, SourceCell
 from bayesnb.practice.exercise import Exercise
 
 Form = Literal["notebooks", "exercises", "solutions"]
@@ -55,14 +55,14 @@ def lay_out(
             if not cell.is_code:
                 add(False, written_heading(exercise.name))
             grade = None if cell.is_code else exercise.points
-            marks = _nbgrader(exercise.name, solution=True, points=grade)
-            add(cell.is_code, text, _cell_id("answer", exercise), nbgrader=marks)
+            grading = _nbgrader(exercise.name, solution=True, points=grade)
+            add(cell.is_code, text, _cell_id("answer", exercise), nbgrader=grading)
         elif cell.role == "key":
             exercise = waiting.pop(0)
             if form != "notebooks" and exercise.kind != "written":
-                marks = _nbgrader(f"check_{exercise.name}", False, exercise.points)
+                grading = _nbgrader(f"check_{exercise.name}", False, exercise.points)
                 text = f'sheet.check("{exercise.name}", {exercise.name})'
-                add(True, text, _cell_id("check", exercise), nbgrader=marks)
+                add(True, text, _cell_id("check", exercise), nbgrader=grading)
         elif cell.role == "given":
             add(cell.is_code, _with_sheet_line(cell, source, checks_file))
         elif form != "exercises":
@@ -96,7 +96,7 @@ def _cell_id(part: str, exercise: Exercise) -> str:
     return f"{part}-{name if name.isascii() and len(name) < 50 else digest(name)}"
 
 
-def _with_sheet_line(cell: Cell, source: Source, checks_file: str | None) -> str:
+def _with_sheet_line(cell: SourceCell, source: Source, checks_file: str | None) -> str:
     """Name the sheet after its file, so that a copy never uses the original's checks."""
     if not cell.is_code or not SHEET_LINE.search(cell.text):
         return cell.text
@@ -109,11 +109,11 @@ def _with_sheet_line(cell: Cell, source: Source, checks_file: str | None) -> str
 
 
 def _nbgrader(grade_id: str, solution: bool, points: float | None) -> dict[str, Any]:
-    marks = {
+    grading = {
         "schema_version": 3,
         "grade_id": grade_id,
         "solution": solution,
         "grade": points is not None,
         "locked": not solution,
     }
-    return marks if points is None else marks | {"points": points}
+    return grading if points is None else grading | {"points": points}

@@ -13,16 +13,22 @@ SOLUTION = re.compile(
     r"^([ \t]*)### BEGIN SOLUTION[ \t]*\n(.*?)^[ \t]*### END SOLUTION[ \t]*$",
     re.MULTILINE | re.DOTALL,
 )
-SHEET_LINE = re.compile(
-    r"^sheet = practice\.Sheet\([^)]*?version\s*=\s*(\d+)[^)]*\)", re.MULTILINE
+SHEET_CALL = (
+    r"""\bSheet\((?:\s*(?:name\s*=\s*)?["'](?P<name>[^"'\n]{1,80})["'])?"""
+    r"(?:[^)]{0,200}?(?:,|version\s*=)\s*(?P<version>\d{1,9}))?[^)]{0,200}\)"
 )
-WRITTEN_PLACEHOLDER = "*Double-click here and write your answer.*"
+SHEET_LINE = re.compile(rf"(?m)^sheet = practice\.{SHEET_CALL}")
+# A double click would leave JupyterLab in command mode, where letters cut and delete cells.
+WRITTEN_PLACEHOLDER = (
+    "*Click this line and press Enter. "
+    "Replace it with your answer, then press Shift+Enter.*"
+)
 
 Role = Literal["given", "answer", "key", "discussion"]
 
 
 @dataclass(frozen=True)
-class Cell:
+class SourceCell:
     """One cell of a source, and the part that it plays."""
 
     is_code: bool
@@ -51,7 +57,7 @@ class Source:
     """A jupytext Markdown file. Its stem is the name of all that is built from it."""
 
     path: Path
-    cells: list[Cell]
+    cells: list[SourceCell]
 
     @property
     def name(self) -> str:
@@ -66,7 +72,7 @@ class Source:
         """The version in the set-up cell."""
         for cell in self.cells:
             if cell.is_code and (match := SHEET_LINE.search(cell.text)):
-                return int(match[1])
+                return int(match["version"] or 1)
         raise ValueError(
             f"{self.path.name} needs this line in its first code cell: "
             f'sheet = practice.Sheet("{self.name}", version=1)'
@@ -116,5 +122,5 @@ def read_source(path: Path) -> Source:
         ):
             raise ValueError(f'{where}: a key opens with ```python tags=["key"]')
         if text:
-            cells.append(Cell(cell.cell_type == "code", role, text))
+            cells.append(SourceCell(cell.cell_type == "code", role, text))
     return Source(path, cells)

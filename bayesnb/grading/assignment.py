@@ -12,9 +12,9 @@ from bayesnb.course.answer_key import Solved, run_keys
 from bayesnb.course.files import digest
 from bayesnb.course.folders import course_folder
 from bayesnb.course.notebook import lay_out, written_heading
-from bayesnb.course.source import Source, read_source
+from bayesnb.course.source import WRITTEN_PLACEHOLDER, Source, read_source
 from bayesnb.grading.store.data import Question
-from bayesnb.practice import plain
+from bayesnb.practice import plain_data
 from bayesnb.practice.exercise import Exercise
 from bayesnb.practice.keys import PUBLIC_SEED
 
@@ -44,22 +44,25 @@ class Assignment:
         sections: list[str | None] = []
         current, start = None, 0
         for index, cell in enumerate(self.blank):
-            marks = cell.metadata.get("nbgrader", {})
+            grading = cell.metadata.get("nbgrader", {})
             is_title = cell.cell_type == "markdown" and cell.source.startswith("#")
             if is_title and cell.source not in headings:
                 is_deeper = cell.source.startswith("###") and current is None
                 current, start = None, start if is_deeper else index
             sections.append(current)
-            if marks.get("solution"):
-                current = marks["grade_id"]
+            if grading.get("solution"):
+                current = grading["grade_id"]
                 sections[start:] = [current] * (index + 1 - start)
-            if marks:
+            if grading:
                 start = index + 1
         return sections
 
+    def places_of(self, text: str) -> list[int]:
+        """Where a cell with this text stands in the blank sheet, if anywhere."""
+        return self._places.get(even_spacing(with_todays_placeholder(text)), [])
+
     @cached_property
-    def places(self) -> dict[str, list[int]]:
-        """Where each text of the blank sheet stands in it, with its spacing evened out."""
+    def _places(self) -> dict[str, list[int]]:
         places: dict[str, list[int]] = {}
         for index, cell in enumerate(self.blank):
             places.setdefault(even_spacing(cell.source), []).append(index)
@@ -78,9 +81,11 @@ class Assignment:
     def given_code(self) -> list[str]:
         """The code that the sheet supplies up to its last answer: set-up, and data."""
         cells = [(cell, cell.metadata.get("nbgrader")) for cell in self.blank]
-        last = max(index for index, (_, marks) in enumerate(cells) if marks)
+        last = max(index for index, (_, grading) in enumerate(cells) if grading)
         return [
-            c.source for c, marks in cells[:last] if c.cell_type == "code" and not marks
+            c.source
+            for c, grading in cells[:last]
+            if c.cell_type == "code" and not grading
         ]
 
     @cached_property
@@ -93,7 +98,9 @@ class Assignment:
         ):
             model = answer.solved()
             if exercise.kind == "value":
-                model += f"\n# {plain.show(plain.decode(exercise.accepted[0][0]))}"
+                model += (
+                    f"\n# {plain_data.show(plain_data.decode(exercise.accepted[0][0]))}"
+                )
             statement = [
                 cell.source
                 for cell, section in zip(self.blank, self.sections, strict=True)
@@ -147,7 +154,7 @@ def load_assignment(sheet: str) -> Assignment:
         )
     source = read_source(named[0] if named else Path(sheet))
     if not source.has_keys:
-        raise ValueError(f'{sheet} has no exercise: no cell has tags=["key"]')
+        raise ValueError(f'{sheet} has no exercise: no cell has grading=["key"]')
     solved = run_keys(source)
     return Assignment(source, solved, [each.verified(source) for each in solved])
 
@@ -158,6 +165,13 @@ def defines(code: str, name: str) -> bool:
         return False
     pattern = rf"(?m)^[ \t]*(def {name}\b|(\w+, *){{0,9}}{name}\b[^=\n(]*=(?!=))"
     return bool(re.search(pattern, code))
+
+
+def with_todays_placeholder(text: str) -> str:
+    """The sheets of release 0.1.0, which students still hold, had another."""
+    return text.replace(
+        "*Double-click here and write your answer.*", WRITTEN_PLACEHOLDER
+    )
 
 
 def even_spacing(text: str) -> str:

@@ -87,7 +87,23 @@ def _entry(record: dict[str, Any], store: Store) -> Entry:
     entry = replace(entry, late=record["late"], simulated=record["simulated"])
     if not record["cells"]:
         return replace(entry, problem=record["status"])
-    work = Work([Cell(*cell) for cell in record["cells"]])
+    # Format 1 did not note which text was the sheet's, but it did gather the student's.
+    own = "\n".join(each["text"] for each in record["answers"].values())
+    is_known = record["status"] == GRADED
+    work = Work(
+        [
+            Cell(
+                is_code,
+                text,
+                grade_id,
+                is_known
+                and not is_code
+                and not grade_id
+                and not _shares_a_line(text, own),
+            )
+            for is_code, text, grade_id in record["cells"]
+        ]
+    )
     name = store.add_work(work)
     answers = {
         exercise: Answer(
@@ -108,6 +124,10 @@ def _entry(record: dict[str, Any], store: Store) -> Entry:
         each.status == "not attempted" for each in answers.values()
     )
     return replace(entry, work=name, text=work.text, worked=not is_blank)
+
+
+def _shares_a_line(text: str, other: str) -> bool:
+    return any(line.strip() in text for line in other.splitlines() if line.strip())
 
 
 def _mark(

@@ -44,10 +44,10 @@ def export_course(assignment: Assignment, folder: Path) -> Path:
         f"check_{e.name}": e for e in assignment.with_fresh_inputs(secrets.randbits(64))
     }
     for cell in notebook.cells:
-        marks = cell.metadata.get("nbgrader", {})
-        if marks.get("solution"):
+        grading = cell.metadata.get("nbgrader", {})
+        if grading.get("solution"):
             cell.source = next(answers)
-        elif exercise := fresh.get(marks.get("grade_id", "")):
+        elif exercise := fresh.get(grading.get("grade_id", "")):
             file = f"keys/{source.name}/{exercise.name}.json"
             write_atomically(folder / file, json.dumps(asdict(exercise)))
             cell.source = TEST.format(name=exercise.name, file=file)

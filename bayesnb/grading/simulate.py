@@ -13,9 +13,9 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from bayesnb.arguments import as_integer
 from bayesnb.course.files import write_atomically
 from bayesnb.course.notebook import KERNEL, given_cell_id
-from bayesnb.course.source import Cell
+from bayesnb.course.source import SourceCell
 from bayesnb.grading.assignment import Assignment
-from bayesnb.practice import keys, plain
+from bayesnb.practice import keys, plain_data
 
 NOTICE = "> **Simulated submission.** A program made this from the sheet's solutions and slips."
 
@@ -48,10 +48,10 @@ def simulate_class(
             raise ValueError(f"{path} is not simulated, so it was left alone")
         cells, earned, weakness = copy.deepcopy(assignment.blank), {}, rng.beta(2, 4)
         for cell in cells:
-            marks = cell.metadata.get("nbgrader", {})
-            if not marks.get("solution"):
+            grading = cell.metadata.get("nbgrader", {})
+            if not grading.get("solution"):
                 continue
-            exercise, credit = marks["grade_id"], 0.0
+            exercise, credit = grading["grade_id"], 0.0
             wrong = choices[exercise]
             if rng.random() > weakness * difficulty[exercise]:
                 cell.source, credit = solutions[exercise], 1.0
@@ -69,12 +69,13 @@ def simulate_class(
 
 
 def _wrong_answers(
-    key: keys.Key, answer: Cell, key_cell: Cell
+    key: keys.Key, answer: SourceCell, key_cell: SourceCell
 ) -> list[tuple[str, float]]:
     """The text of each wrong answer cell, with the share of the points that it earns."""
     if isinstance(key, keys.Value):
         values = [
-            (plain.decode(plain.encode(slip.wrong)), slip.credit) for slip in key.slips
+            (plain_data.decode(plain_data.encode(slip.wrong)), slip.credit)
+            for slip in key.slips
         ]
         return [(f"{key.name} = {_literal(value)}", credit) for value, credit in values]
     if not isinstance(key, keys.Function):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
 from typing import Any, Literal, NamedTuple
 
-from bayesnb.practice import plain
+from bayesnb.practice import plain_data
 from bayesnb.practice.exercise import Exercise
 
 Kind = Literal[
@@ -19,7 +19,7 @@ Kind = Literal[
     "ready-made",
     "missing", "lost",  # only the grader can find an answer undefined, or fatal
 ]  # fmt: skip
-MOST_PRINTED = 600
+MAX_PRINTED = 600
 
 
 class Outcome(NamedTuple):
@@ -38,7 +38,7 @@ class _Printed(io.StringIO):
     """Keeps only the start of what is written to it."""
 
     def write(self, text: str) -> int:
-        super().write(text[: max(MOST_PRINTED - self.tell(), 0)])
+        super().write(text[: max(MAX_PRINTED - self.tell(), 0)])
         return len(text)
 
 
@@ -60,7 +60,7 @@ def attempt_value(answer: Any) -> Outcome:
     parts = answer if isinstance(answer, (list, tuple)) else [answer]
     if any(part is ... or part is None for part in parts):
         return Outcome("blank")
-    return Outcome("value", plain.encode(answer))
+    return Outcome("value", plain_data.encode(answer))
 
 
 def attempt_call(answer: Any, case: list[Any], ready_made: Sequence[str]) -> Outcome:
@@ -69,7 +69,7 @@ def attempt_call(answer: Any, case: list[Any], ready_made: Sequence[str]) -> Out
         return Outcome("blank")
     if not callable(answer):
         return Outcome("not callable", type(answer).__name__)
-    arguments, printed = plain.decode(case), _Printed()
+    arguments, printed = plain_data.decode(case), _Printed()
     try:
         with (
             contextlib.redirect_stdout(printed),
@@ -77,7 +77,7 @@ def attempt_call(answer: Any, case: list[Any], ready_made: Sequence[str]) -> Out
             _watching_for(ready_made) as borrowed,
         ):
             result = answer(*arguments)
-        data = plain.encode(result)
+        data = plain_data.encode(result)
     except NotImplementedError:
         return Outcome("blank")
     except BaseException as error:
@@ -89,7 +89,7 @@ def attempt_call(answer: Any, case: list[Any], ready_made: Sequence[str]) -> Out
     if borrowed:
         return Outcome("ready-made", borrowed[0])
     for position, (before, after) in enumerate(zip(case, arguments, strict=True)):
-        if json.dumps(before) != json.dumps(plain.encode(after)):
+        if json.dumps(before) != json.dumps(plain_data.encode(after)):
             return Outcome("changed input", str(position))
     return Outcome("value", data, printed.getvalue())
 

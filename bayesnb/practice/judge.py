@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from bayesnb.practice import compare, plain
+from bayesnb.practice import compare, plain_data
 from bayesnb.practice.attempt import Outcome, attempt
 from bayesnb.practice.exercise import Exercise, KnownSlip
 
@@ -64,7 +64,9 @@ def _judge(exercise: Exercise, outcomes: Sequence[Outcome]) -> Verdict:
     if slips := matching_slips(exercise, outcomes):
         return Verdict("wrong", slips[0].message, slip=slips[0])
     if exercise.kind == "value" and outcomes[0].kind == "value":
-        return Verdict("wrong", _about_value(exercise, plain.decode(outcomes[0].data)))
+        return Verdict(
+            "wrong", _about_value(exercise, plain_data.decode(outcomes[0].data))
+        )
     return _about_call(exercise, failing[0], outcomes[failing[0]])
 
 
@@ -99,17 +101,20 @@ def matching_slips(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Know
 def _agrees(exercise: Exercise, case: int, outcome: Outcome, output: Any) -> bool:
     if outcome.kind != "value":
         return False
-    inputs = tuple(plain.decode(exercise.cases[case]))
-    comparison, expected = compare.from_data(exercise.comparison), plain.decode(output)
+    inputs = tuple(plain_data.decode(exercise.cases[case]))
+    comparison, expected = (
+        compare.from_data(exercise.comparison),
+        plain_data.decode(output),
+    )
     # Precision is judged on the public inputs alone, so the grader agrees with `check`.
     if case >= exercise.comparison.get("public_cases", len(exercise.cases)):
         comparison = comparison.allowing_for_rounding(expected)
-    return comparison(plain.decode(outcome.data), expected, inputs)
+    return comparison(plain_data.decode(outcome.data), expected, inputs)
 
 
 def _about_value(exercise: Exercise, answer: Any) -> str:
     """Say what can be said about a wrong value without giving the right one away."""
-    expected = plain.decode(exercise.accepted[0][0])
+    expected = plain_data.decode(exercise.accepted[0][0])
     got, wanted = compare.numbers_of(answer), compare.numbers_of(expected)
     comparison = compare.from_data(exercise.comparison)
     if isinstance(expected, str) and not isinstance(answer, str):
@@ -146,18 +151,18 @@ def _about_call(exercise: Exercise, case: int, outcome: Outcome) -> Verdict:
             "see that no other cell gives that name to something else."
         )
         return Verdict("wrong", message, f"it is of type {outcome.data}")
-    arguments = map(plain.show, plain.decode(exercise.cases[case]))
+    arguments = map(plain_data.show, plain_data.decode(exercise.cases[case]))
     rows = [
         (f"{k} = ", v) for k, v in zip(exercise.parameters, arguments, strict=False)
     ]
     rows.append(("", ""))
-    expected = plain.decode(exercise.accepted[case][0])
+    expected = plain_data.decode(exercise.accepted[case][0])
     if outcome.kind == "value":
-        answer = plain.decode(outcome.data)
+        answer = plain_data.decode(outcome.data)
         message = _about_result(answer, expected)
         rows += [
-            ("returned: ", plain.show(answer)),
-            ("expected: ", plain.show(expected)),
+            ("returned: ", plain_data.show(answer)),
+            ("expected: ", plain_data.show(expected)),
         ]
     elif outcome.kind == "changed input":
         names = {str(i): f" `{name}`" for i, name in enumerate(exercise.parameters)}

@@ -9,20 +9,36 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bayesnb.arguments import as_function, as_instance, as_integer, as_number
-from bayesnb.practice import plain
+from bayesnb.practice import plain_data
 from bayesnb.practice.attempt import Outcome, attempt_call, attempt_value
 from bayesnb.practice.compare import HALF_UNIT, Close
 from bayesnb.practice.exercise import Exercise, KnownSlip
 from bayesnb.practice.judge import failing_cases, matching_slips
+
+__all__ = ["Function", "Slip", "Value", "Written"]
 
 PUBLIC_SEED = 0
 
 
 @dataclass(frozen=True)
 class Slip:
-    """A `wrong` function or value, and the `message` that a student who gives it reads.
+    """A mistake that students make, and what to tell one who makes it.
 
-    `credit` is the share of the exercise's points that this answer still earns.
+    Parameters
+    ----------
+    name : str
+        A few words, for the class report.
+    wrong : value or function
+        The answer that the mistake gives.
+    message : str
+        What the student reads, in Markdown.
+    credit : float
+        The part of the points that it still earns, from 0 to 0.99.
+
+    Examples
+    --------
+    >>> Slip("odds kept", 3 / 5, "that is still the odds.").credit
+    0.0
     """
 
     name: str
@@ -65,7 +81,26 @@ class Key:
 
 @dataclass(frozen=True, kw_only=True)
 class Written(Key):
-    """An answer in words. `rubric` gives the points for each thing that it should say."""
+    """The key of an answer in words.
+
+    Parameters
+    ----------
+    name : str
+        The name of the answer.
+    points : float
+        Ignored: the rubric gives the points.
+    hints : list of str
+        They are given one at a time.
+    section : str
+        The chapter's heading to reread.
+    rubric : dict from str to float
+        The points for each thing that the answer should say.
+
+    Examples
+    --------
+    >>> Written("why", rubric={"The evidence is shared": 1, "So it cancels": 2}).points
+    3
+    """
 
     rubric: Mapping[str, float]
     kind: ClassVar[Any] = "written"
@@ -135,9 +170,31 @@ class Checked(Key):
 
 @dataclass(frozen=True, kw_only=True)
 class Value(Checked):
-    """A value worked by hand, or a choice.
+    """The key of a value that is worked by hand, or of a choice.
 
-    It passes when rounded to `decimals` places, or to `digits` significant digits.
+    Parameters
+    ----------
+    name : str
+        The name of the answer.
+    points : float
+    hints : list of str
+        They are given one at a time.
+    section : str
+        The chapter's heading to reread.
+    slips : list of Slip
+    also_right : list
+        Other answers that pass.
+    compare : Close
+        How an answer must agree with the solution.
+    decimals : int, optional
+        It passes when rounded to this many places.
+    digits : int, optional
+        Or to this many significant digits.
+
+    Examples
+    --------
+    >>> Value("chance", decimals=3).exercise(3 / 8).accepted
+    [[0.375]]
     """
 
     decimals: int | None = None
@@ -161,9 +218,32 @@ class Value(Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Function(Checked):
-    """A function. `inputs(rng)` yields a tuple of arguments for each call.
+    """The key of a function.
 
-    An answer may not call any of `ready_made`, which are dotted names.
+    Parameters
+    ----------
+    name : str
+        The name of the answer.
+    points : float
+    hints : list of str
+        They are given one at a time.
+    section : str
+        The chapter's heading to reread.
+    slips : list of Slip
+    also_right : list
+        Other answers that pass.
+    compare : Close
+        How an answer must agree with the solution.
+    inputs : function
+        Given a random generator, it yields a tuple of arguments for each call.
+    ready_made : list of str
+        Dotted names that an answer may not call, such as "numpy.cov".
+
+    Examples
+    --------
+    >>> key = Function("odds", inputs=lambda rng: [(0.5,), (0.75,)])
+    >>> key.exercise(lambda p: p / (1 - p)).accepted
+    [[1.0], [3.0]]
     """
 
     inputs: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
@@ -177,7 +257,7 @@ class Function(Checked):
         calls = list(as_function(self.inputs, "inputs")(np.random.default_rng(seed)))
         if not calls or not all(isinstance(call, tuple) for call in calls):
             raise ValueError("inputs must yield tuples of arguments, such as (x,)")
-        cases = [plain.encode(list(call)) for call in calls]
+        cases = [plain_data.encode(list(call)) for call in calls]
         if '"opaque"' in json.dumps(cases):
             raise ValueError(
                 "inputs must be small, and plain: numbers, text and arrays"

@@ -15,7 +15,7 @@ from bayesnb.practice.exercise import BUILT_IN, Exercise
 from bayesnb.practice.judge import Verdict, judge
 
 NO_ANSWER = object()
-MARKS = {
+SYMBOLS = {
     "right": ("✓", "#1a9850"),
     "wrong": ("✗", "#e0492b"),
     "not attempted": ("○", "#888888"),
@@ -26,9 +26,23 @@ MARKS = {
 class Sheet:
     """The checks and hints of one exercise sheet.
 
-    A built-in sheet's check data ships with the package. A teacher's own sheet names
-    a `checks` file, which lies beside the notebook.
+    Parameters
+    ----------
+    name : str
+        The sheet's name, which its set-up cell already has.
+    version : int
+        The version of the sheet that this notebook was made from.
+    checks : str, optional
+        For a teacher's own sheet, the name of the file that came with it. It must be in
+        the same folder as the notebook.
 
+    Attributes
+    ----------
+    name : str
+    version : int
+
+    Examples
+    --------
     >>> sheet = Sheet("00_start_here", version=1)
     >>> sheet.check("salmon_share", 0.25).status
     ✓ salmon_share: right.
@@ -46,7 +60,27 @@ class Sheet:
         self._hints_given: Counter[str] = Counter()
 
     def check(self, name: str, answer: Any = NO_ANSWER) -> Verdict:
-        """Say whether `answer` is right and, if it is not, as much as helps."""
+        """Say whether an answer is right and, if it is not, as much as helps.
+
+        Parameters
+        ----------
+        name : str
+            The exercise's name, in quotes.
+        answer : number, text, list, array or function
+            In the shape that the exercise asks for. Give a function without brackets.
+
+        Returns
+        -------
+        Verdict
+            Its `status` is "right", "wrong", "not attempted" or "not checked".
+
+        Examples
+        --------
+        >>> verdict = Sheet("00_start_here").check("salmon_share", 0.75)
+        ✗ salmon_share: that is the share of sea bass.
+        >>> verdict.status
+        'wrong'
+        """
         if obstacle := self._obstacle(name):
             verdict = Verdict("not checked", obstacle)
         elif self._exercises[name].kind == "written":
@@ -57,7 +91,7 @@ class Sheet:
         else:
             exercise = self._exercises[name]
             verdict = self._verdicts[name] = judge(exercise, attempt(exercise, answer))
-        mark, color = MARKS[verdict.status]
+        mark, color = SYMBOLS[verdict.status]
         title = name if re.fullmatch(r"\w+", str(name)) else "check"
         markdown = f'<b style="color:{color}">{mark}</b> **{title}**: {verdict.message}'
         text = f"{mark} {title}: {verdict.message}"
@@ -69,7 +103,20 @@ class Sheet:
         return verdict
 
     def hint(self, name: str) -> None:
-        """Show one more hint each time, along with those already given."""
+        """Show one more hint each time, along with those already given.
+
+        Parameters
+        ----------
+        name : str
+            The exercise's name, in quotes.
+
+        Examples
+        --------
+        >>> Sheet("00_start_here").hint("salmon_share")
+        **Hint 1 of 2.** A share is a part divided by the whole.
+        <BLANKLINE>
+        *Run this again for the next hint.*
+        """
         if obstacle := self._obstacle(name):
             return _show(_quoted(obstacle), obstacle)
         exercise = self._exercises[name]
@@ -98,7 +145,7 @@ class Sheet:
             else:
                 slip = f" ({verdict.slip.name})" if verdict.slip else ""
                 words = "not right yet" if verdict.status == "wrong" else verdict.status
-                state = f"{MARKS[verdict.status][0]} {words}{slip}"
+                state = f"{SYMBOLS[verdict.status][0]} {words}{slip}"
                 earned += exercise.points * verdict.credit
             available += exercise.points * (exercise.kind != "written")
             rows.append(f"| `{name}` | {exercise.points:g} | {state} |")
@@ -128,8 +175,13 @@ class Sheet:
     def _link(self, section: str) -> str:
         if not self._is_built_in:
             return f"“{section}”"
-        anchor = quote(section.replace(" ", "-"), safe="',:?")
+        anchor = quote(heading_anchor(section), safe="',:?")
         return f"[{section}](../notebooks/{self.name}.ipynb#{anchor})"
+
+
+def heading_anchor(heading: str) -> str:
+    """A heading's id, as JupyterLab makes it. The book uses the same."""
+    return heading.replace(" ", "-")
 
 
 def _read_checks(name: str, checks: str | None) -> dict[str, Any]:

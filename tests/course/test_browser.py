@@ -1,8 +1,10 @@
 """The workbook in real JupyterLab, under Chromium."""
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from bayesnb.course.source import WRITTEN_PLACEHOLDER
 from tests.lab_driver import CHROMIUM, Lab, browser_page, lab_server
 
 pytestmark = pytest.mark.skipif(
@@ -59,3 +61,39 @@ def test_a_student_is_told_why_an_answer_is_wrong(lab):
     reply = lab.cell('check("salmon_if_medium"').locator(".jp-OutputArea")
     expect(reply).to_contain_text("share of the salmon that are medium")
     expect(reply.locator("mjx-container")).to_be_visible()
+
+
+def test_following_a_sheets_instructions_key_by_key_damages_no_cell(lab, workbook):
+    path, keys = "exercises/01_bayes_formula.ipynb", lab.page.keyboard
+    sentence = "A model divides by the evidence, so odd x made 100% sure."
+    before = [cell.source for cell in nbformat.read(workbook / path, 4).cells]
+    lab.page.goto("about:blank")
+    lab.open(path)
+
+    line = lab.cell("Click this line").locator("em")
+    expect(line).to_contain_text(
+        "Click this line and press Enter. Replace it with your answer"
+    )
+    line.click()
+    keys.press("Enter")
+    keys.press("ControlOrMeta+a")
+    keys.type(sentence)
+    keys.press("Shift+Enter")
+
+    lab.cell("sheet = practice.Sheet").locator(".cm-content").click()
+    keys.press("Shift+Enter")
+    lab.cell('check("boat_if_bruised"')
+    lab.page.locator(
+        ".jp-NotebookPanel-toolbar [data-command='notebook:insert-cell-below']"
+    ).click()
+    lab.page.locator(".jp-Cell.jp-mod-active .cm-content").click()
+    keys.type('sheet.hint("boat_if_bruised")')
+    keys.press("Shift+Enter")
+    expect(lab.page.get_by_text("Hint 1 of 3.")).to_be_visible()
+
+    lab.save()
+    after = [cell.source for cell in nbformat.read(workbook / path, 4).cells]
+    after.remove('sheet.hint("boat_if_bruised")')
+    assert after == [
+        sentence if each == WRITTEN_PLACEHOLDER else each for each in before
+    ]

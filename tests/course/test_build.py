@@ -91,6 +91,19 @@ def test_a_notebook_that_was_worked_in_is_never_overwritten(quiz):
         build(plan_for(quiz))
 
 
+def test_magics_in_a_source_have_no_bearing_on_its_keys(quiz):
+    expected = make_checks(plan_for(quiz).source)[0]
+    replace_in(
+        quiz, "import numpy as np", "%matplotlib inline\n!ls\nimport numpy as np"
+    )
+    replace_in(
+        quiz,
+        "### BEGIN SOLUTION\nbass",
+        "%%time\nrest = (7\n% 2)\n### BEGIN SOLUTION\nbass",
+    )
+    assert make_checks(plan_for(quiz).source)[0] == expected
+
+
 def test_a_source_saved_on_windows_gives_the_same_checks(quiz):
     expected = make_checks(plan_for(quiz).source)
     quiz.write_text(example_sheet(), encoding="utf-8-sig", newline="\r\n")

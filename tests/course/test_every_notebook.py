@@ -16,6 +16,7 @@ from bayesnb.course.source import read_source
 from bayesnb.practice import Sheet, keys
 from bayesnb.practice.exercise import BUILT_IN
 from bayesnb.practice.judge import judge
+from bayesnb.practice.sheet import heading_anchor
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted(path.stem for path in ROOT.glob("source/chapters/*.md"))
@@ -134,8 +135,6 @@ def test_links_between_notebooks_lead_somewhere():
                     broken.append((path.name, file))
                 elif anchor:
                     known = headings(nbformat.read(target, as_version=4))
-                    if unquote(anchor) not in [
-                        each.replace(" ", "-") for each in known
-                    ]:
+                    if unquote(anchor) not in [heading_anchor(each) for each in known]:
                         broken.append((path.name, file, anchor))
     assert broken == []

@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from bayesnb.course.source import WRITTEN_PLACEHOLDER
 from bayesnb.grading.records import Records
 from bayesnb.practice.exercise import BUILT_IN
 from tests.classroom import (
@@ -29,7 +30,7 @@ HOG = "hoard = []\nwhile True: hoard.append(np.empty(10**7))"
 CHECKS = json.loads((BUILT_IN / f"{NAME}.json").read_bytes())["exercises"]
 PUBLIC = next(each for each in CHECKS if each["name"] == "posterior")
 LOOKUP = (
-    f"from bayesnb.practice.plain import decode\ncases = decode({PUBLIC['cases']})\n"
+    f"from bayesnb.practice.plain_data import decode\ncases = decode({PUBLIC['cases']})\n"
     f"known = dict(zip(map(str, cases), decode({PUBLIC['accepted']})))\n"
     f"{HEAD}return known.get(str([likelihood, prior]), [likelihood])[0]"
 )
@@ -163,7 +164,11 @@ WRITTEN = {
         "1",
     ),
     "in_a_code_cell": ([code("# MINE")], "1"),
-    "untouched": ([prose("*Double-click here and write your answer.*")], "0"),
+    "untouched": ([prose(WRITTEN_PLACEHOLDER)], "0"),
+    "untouched_as_released": (
+        [prose("*Double-click here and write your answer.*")],
+        "0",
+    ),
 }
 
 

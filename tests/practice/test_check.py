@@ -1,5 +1,6 @@
 """`check` as a student meets it, on sheet 01."""
 
+import cProfile
 from collections import deque
 from decimal import Decimal
 from fractions import Fraction
@@ -10,7 +11,7 @@ import pytest
 
 from bayesnb import decision
 from bayesnb.decision import posterior as borrowed
-from bayesnb.practice import Sheet, compare, plain
+from bayesnb.practice import Sheet, compare, plain_data
 from bayesnb.practice import sheet as sheet_module
 from bayesnb.practice.attempt import attempt_call
 
@@ -135,6 +136,14 @@ def test_an_answer_that_ruins_its_input_does_not_spoil_the_next_check(sheet):
     assert sheet.check("posterior", right).status == "right"
 
 
+def test_a_check_works_under_a_profiler(sheet):
+    for answer, status in [(right, "right"), (decision.posterior, "wrong")]:
+        assert (
+            cProfile.Profile().runcall(sheet.check, "posterior", answer).status
+            == status
+        )
+
+
 def test_a_students_text_stays_inside_its_code_block(sheet, monkeypatch):
     shown = []
     monkeypatch.setattr(sheet_module, "display", shown.append)
@@ -200,14 +209,16 @@ def test_unknown_names_and_versions_are_named(sheet):
     ],
 )
 def test_comparisons(comparison, answer, expected, agrees):
-    answer, expected = (plain.decode(plain.encode(each)) for each in (answer, expected))
+    answer, expected = (
+        plain_data.decode(plain_data.encode(each)) for each in (answer, expected)
+    )
     assert compare.from_data(comparison.to_data())(answer, expected, ()) == agrees
 
 
 def test_a_list_that_contains_itself_is_not_plain_data():
     loop = []
     loop.append(loop)
-    assert isinstance(plain.decode(plain.encode(loop)), plain.Opaque)
+    assert isinstance(plain_data.decode(plain_data.encode(loop)), plain_data.Opaque)
 
 
 def test_what_the_package_calls_for_an_answer_is_not_held_against_it():

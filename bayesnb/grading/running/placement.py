@@ -3,7 +3,12 @@
 import re
 from collections import defaultdict
 
-from bayesnb.grading.assignment import Assignment, defines, even_spacing
+from bayesnb.grading.assignment import (
+    Assignment,
+    defines,
+    even_spacing,
+    with_todays_placeholder,
+)
 from bayesnb.grading.store.data import Cell
 
 ONLY_ASKS_THE_SHEET = re.compile(r"(\s*sheet\.(hint|progress)\([^()\n]*\))*\s*")
@@ -27,10 +32,12 @@ class Placement:
         self._section: str | None = None
         self._under_heading = False
         for cell in cells:
-            places = assignment.places.get(even_spacing(cell.text))
+            places = assignment.places_of(cell.text)
             if places and not cell.pictures:
                 self._pass_given(places)
-            elif not cell.is_given:
+            elif cell.is_given:  # as the sheet had it before a correction
+                self._pass_title(cell)
+            else:
                 for piece in self._split(cell):
                     self._take(piece)
 
@@ -84,12 +91,19 @@ class Placement:
             is_stub or cell.source.startswith("### Your answer to")
         )
 
+    def _pass_title(self, cell: Cell) -> None:
+        """A statement that was edited is still known by its heading."""
+        first = even_spacing(cell.text.partition("\n")[0])
+        if not cell.is_code and first in self._assignment.titles:
+            self._pass_given([self._assignment.titles[first]])
+
     def _split(self, cell: Cell) -> "list[Cell | list[int]]":
         """A cell that was typed into or merged, as the sheet's parts and the student's."""
-        pieces: list[str | list[int]] = [cell.text]
+        whole = with_todays_placeholder(cell.text)
+        pieces: list[str | list[int]] = [whole]
         for given in () if cell.is_code else self._assignment.blank:
-            if given.cell_type == "markdown" and given.source in cell.text:
-                places = self._assignment.places[even_spacing(given.source)]
+            if given.cell_type == "markdown" and given.source in whole:
+                places = self._assignment.places_of(given.source)
                 pieces = [
                     each
                     for piece in pieces
@@ -110,11 +124,7 @@ class Placement:
             return self._pass_given(piece)
         if piece.is_code and ONLY_ASKS_THE_SHEET.fullmatch(piece.text):
             return None
-        first = even_spacing(piece.text.partition("\n")[0])
-        if (
-            not piece.is_code and first in self._assignment.titles
-        ):  # an edited statement
-            self._pass_given([self._assignment.titles[first]])
+        self._pass_title(piece)
         if piece.grade_id in self._written:
             self._answered.add(piece.grade_id)
         if self._under_heading and self._section:

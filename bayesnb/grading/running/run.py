@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, get_args
 from bayesnb.grading.running import causes
 from bayesnb.grading.running.processes import Child, ChildLost, Launcher
 from bayesnb.grading.store.data import Failure
-from bayesnb.practice import plain
+from bayesnb.practice import plain_data
 from bayesnb.practice.attempt import Kind, Outcome
 from bayesnb.practice.exercise import Exercise
 from bayesnb.practice.judge import Verdict, judge
@@ -245,7 +245,9 @@ def _as_outcome(reply: Any) -> Outcome:
     try:
         kind, data, printed, types = reply
         if kind == "value":
-            return Outcome(kind, plain.encode(plain.decode(data)), _text(printed))
+            return Outcome(
+                kind, plain_data.encode(plain_data.decode(data)), _text(printed)
+            )
         if kind in get_args(Kind) and kind != "lost":
             return Outcome(kind, _text(data), _text(printed), _text(types))
     except Exception:

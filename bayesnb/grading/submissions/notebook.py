@@ -9,16 +9,14 @@ from typing import Any
 import nbformat
 
 from bayesnb.course.notebook import given_cell_id
-from bayesnb.grading.assignment import Assignment, defines, even_spacing
+from bayesnb.course.source import SHEET_CALL
+from bayesnb.grading.assignment import Assignment, defines
 from bayesnb.grading.store.data import Cell, Work
 
 MAX_CELLS = 2000
 MAX_SOURCE = 2_000_000  # characters in all the cells
 MAX_OUTPUT = 2000  # characters that are kept of what one cell printed
-SHEET_CALL = re.compile(
-    r"""(?m)^[^#\n]*\bSheet\(\s*["']([^"'\n]{1,80})["']"""
-    r"(?:\s*,\s*(?:version\s*=\s*)?(\d{1,9}))?"
-)
+UNCOMMENTED_SHEET_CALL = re.compile(rf"(?m)^[^#\n]*{SHEET_CALL}")
 SAID_RIGHT = re.compile(r"(?m)^✓ (\w+): right\.")
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 INLINE_PICTURE = re.compile(r"data:(image/(?:png|jpeg|gif|webp));base64,([\w+/=]+)")
@@ -74,7 +72,10 @@ def _require_sheet(cells: list[Cell], assignment: Assignment) -> None:
     """Raise the reason why these cells are not a copy of this sheet, if there is one."""
     source = assignment.source
     code = [cell.text for cell in cells if cell.is_code]
-    versions = dict(SHEET_CALL.findall("\n".join(c for c in code if "Sheet(" in c)))
+    calls = (
+        m for c in code if "Sheet(" in c for m in UNCOMMENTED_SHEET_CALL.finditer(c)
+    )
+    versions = {call["name"]: call["version"] for call in calls if call["name"]}
     if not any(cell.text.strip() for cell in cells):
         raise ValueError("empty notebook")
     if versions and source.name not in versions:
@@ -96,9 +97,7 @@ def _cell(cell: Any, assignment: Assignment, keep: Callable[[str], str]) -> Cell
     grade_id = str(_look_up(cell, "metadata", "nbgrader", "grade_id") or "")[:100]
     # The id also vouches for a cell of the sheet as it was before a correction.
     was_given = str(cell.get("id")).partition("-")[0] == given_cell_id(text)
-    if (was_given or even_spacing(text) in assignment.places) and not cell.get(
-        "attachments"
-    ):
+    if (was_given or assignment.places_of(text)) and not cell.get("attachments"):
         return Cell(is_code, text, grade_id, is_given=True)
 
     bundles = dict(cell.get("attachments") or {})

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-MOST_NUMBERS = 200_000  # in one input or answer
-MOST_LEVELS = 20
+MAX_NUMBERS = 200_000  # in one input or answer
+MAX_LEVELS = 20
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def encode(value: Any) -> Any:
     >>> decode(encode((1, [np.float32(0.5)], np.eye(1, dtype=np.uint8))))
     (1, [0.5], array([[1]], dtype=uint8))
     """
-    budget = MOST_NUMBERS
+    budget = MAX_NUMBERS
 
     def visit(value: Any, level: int) -> Any:
         nonlocal budget
@@ -41,7 +41,7 @@ def encode(value: Any) -> Any:
         if hasattr(value, "__array__"):
             value = np.asarray(value)
             budget -= value.size
-        if budget < 0 or level > MOST_LEVELS:
+        if budget < 0 or level > MAX_LEVELS:
             raise OverflowError
         if isinstance(value, np.ndarray):
             if value.dtype.kind not in "biuf":
