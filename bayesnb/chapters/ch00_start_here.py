@@ -1,4 +1,4 @@
-"""Chapter 00: a first explorer."""
+"""Chapter 00: a first explorer, for learning to use the controls."""
 
 import numpy as np
 
@@ -26,8 +26,8 @@ def bell_curve() -> Explorer:
         bell = Normal(mean, spread**2)
         marks.curve(ax, x, bell.pdf(x), look)
         label(ax, mean, float(bell.pdf(mean)), "your curve", look.color, offset=(0, 6))
-        shared = np.minimum(heights * np.diff(edges), np.diff(bell.cdf(edges))).sum()
-        return f"Your curve covers {shared:.0%} of the histogram."
+        overlap = np.minimum(heights * np.diff(edges), np.diff(bell.cdf(edges))).sum()
+        return f"Your curve covers {overlap:.0%} of the histogram."
 
     return Explorer(
         figure,

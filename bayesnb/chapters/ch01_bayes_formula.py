@@ -1,4 +1,4 @@
-"""Chapter 01: Bayes' formula by counting, and with densities."""
+"""Chapter 01: the fish on the belt, and Bayes' formula with counts and with densities."""
 
 from collections.abc import Callable
 
@@ -16,19 +16,38 @@ from bayesnb.arguments import (
     as_number,
     require,
 )
-from bayesnb.datasets import FISH, SALMON, SEA_BASS
+from bayesnb.datasets import FISH
 from bayesnb.decision import Normal
 from bayesnb.drawing import marks
 from bayesnb.drawing.controls import slider
 from bayesnb.drawing.engine import Explorer
 from bayesnb.drawing.figure import Picture, canvas
+from bayesnb.drawing.fish import likelihoods
 from bayesnb.drawing.student import result_of
 from bayesnb.drawing.style import GRAY, INK, LIGHT_GRAY, LOOKS, looks_of
 from bayesnb.drawing.text import label
 
 
 def belt(lightness: ArrayLike, species: ArrayLike) -> Picture:
-    """Up to a dozen fish on the belt, each shaded by its lightness and named."""
+    """Up to a dozen fish on the belt, each shaded by its lightness and named.
+
+    Parameters
+    ----------
+    lightness : array of shape (n,)
+        From 0 (black) to 10 (white), for 1 to 12 fish.
+    species : array of shape (n,)
+        0 for a sea bass, and 1 for a salmon.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> plots.belt([6.2, 3.9, 5.1], [0, 1, 0])
+    <Picture: Simulated fish in a row, ...>
+    """
     lightness = as_floats(lightness, "lightness", ndim=1)
     species = as_labels(species, "species", len(lightness))
     require(np.isin(species, (0, 1)), species, "species must hold only 0 and 1")
@@ -36,10 +55,7 @@ def belt(lightness: ArrayLike, species: ArrayLike) -> Picture:
         raise ValueError(f"lightness must have 1 to 12 values, not {len(lightness)}")
     figure, ax = canvas(height=130, xlim=(-1.5, len(lightness) - 0.5), ylim=(-1, 1))
     ax.set_axis_off()
-    along = np.linspace(0, 1, 20)
-    back = np.column_stack([0.42 - 0.66 * along, 0.27 * np.sin(2.85 * along) ** 0.75])
-    half = np.vstack([back, [[-0.42, 0.26], [-0.37, 0]]])
-    outline = np.vstack([half, half[::-1] * [1, -1]])
+    outline = _fish_outline()
     for place, (value, kind) in enumerate(
         zip(lightness, species.astype(int), strict=True)
     ):
@@ -56,9 +72,38 @@ def belt(lightness: ArrayLike, species: ArrayLike) -> Picture:
     return Picture(figure, alt)
 
 
+def _fish_outline() -> Floats:
+    """The corners of a fish that faces right, centred on (0, 0) and less than 1 long."""
+    along = np.linspace(0, 1, 20)
+    back = np.column_stack([0.42 - 0.66 * along, 0.27 * np.sin(2.85 * along) ** 0.75])
+    upper_half = np.vstack([back, [[-0.42, 0.26], [-0.37, 0]]])
+    return np.vstack([upper_half, upper_half[::-1] * [1, -1]])
+
+
 def area_under(density: Normal, low: float, high: float, name: str) -> Picture:
-    """A density of lightness, with the area from `low` to `high` shaded and measured."""
-    as_instance(density, "density", Normal, "a Normal of one feature")
+    """A density of lightness, with the area from `low` to `high` shaded and measured.
+
+    Parameters
+    ----------
+    density : Normal
+        A density of one feature. It is drawn from 0 to 10.
+    low, high : float
+        The two ends of the shaded strip.
+    name : str
+        The class, such as "salmon". It chooses the colour and labels the curve.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> plots.area_under(datasets.SALMON, 3, 5, "salmon")
+    <Picture: The density of salmon, with the strip from 3 to 5 shaded.>
+    """
+    if as_instance(density, "density", Normal, "a Normal").dimension != 1:
+        raise ValueError(f"density must have 1 feature, not {density.dimension}")
     high = as_number(high, "high", as_number(low, "low"))
     area = float(density.cdf(high) - density.cdf(low))
     look, peak = looks_of([name])[0], float(density.pdf(density.mean))
@@ -75,7 +120,8 @@ def area_under(density: Normal, low: float, high: float, name: str) -> Picture:
     label(ax, float(density.mean), peak, f"p(x | {name})", look.color, offset=(0, 4))
     note = f"area {area:.3f}: the chance that\nx is between {low:g} and {high:g}"
     label(ax, high + 1.7, 0.5 * peak, note, ha="left")
-    inside = (low + high) / 2, float(density.pdf(high)) / 2
+    middle = (low + high) / 2
+    inside = middle, float(density.pdf(middle)) / 2
     ax.annotate("", inside, (high + 1.7, 0.55 * peak), arrowprops={"arrowstyle": "->"})
     alt = f"The density of {name}, with the strip from {low:g} to {high:g} shaded."
     return Picture(figure, alt)
@@ -103,8 +149,8 @@ def thousand_fish() -> Explorer:
                 text = f"{'●▲'[kind]} {len(dots)} {FISH[kind]}"
                 start = left - 0.5 + 17 * kind
                 label(ax, start, -1.5, text, LOOKS[kind].color, ha="left", va="top")
-            share = f"P(sea bass | {pile}) = {bass} / {both} = {bass / both:.2f}"
-            label(ax, left - 0.5, -4, share, ha="left", va="top", size=14)
+            fraction = f"P(sea bass | {pile}) = {bass} / {both} = {bass / both:.2f}"
+            label(ax, left - 0.5, -4, fraction, ha="left", va="top", size=14)
 
     return Explorer(
         figure,
@@ -122,11 +168,19 @@ def posterior(
 ) -> Explorer:
     """Densities, joint densities and posteriors, as the prior and the fish change.
 
-    `formula(likelihood, prior)` may be your own version of `decision.posterior`.
+    Parameters
+    ----------
+    formula : function, optional
+        Your own version of `decision.posterior`. `formula(likelihood, prior)` gets
+        shapes (n, 2) and (2,), and returns shape (n, 2).
+
+    Returns
+    -------
+    Explorer
     """
     as_function(formula, "formula")
     x = np.linspace(1, 9, 161)
-    likelihood = np.column_stack([SEA_BASS.pdf(x), SALMON.pdf(x)])
+    likelihood = likelihoods(x)
     figure, (left, middle, right) = canvas(
         1, 3, height=300, xlim=(1, 9), xlabel="lightness x", xticks=[2, 4, 6, 8]
     )
@@ -153,11 +207,12 @@ def posterior(
                 marks.points(
                     ax, np.array([[lightness, column[here]]]), look, markersize=7
                 )
-        lead = posteriors[:, 0] - posteriors[:, 1]
+        difference = posteriors[:, 0] - posteriors[:, 1]
+        rises = np.flatnonzero((difference[:-1] <= 0) & (difference[1:] > 0))
         crossing = "do not cross here"
-        if (ahead := np.flatnonzero((lead[:-1] <= 0) & (lead[1:] > 0))).size:
-            step = slice(ahead[0], ahead[0] + 2)
-            crossing = f"cross at x = {np.interp(0, lead[step], x[step]):.2f}"
+        if rises.size:
+            step = slice(rises[0], rises[0] + 2)
+            crossing = f"cross at x = {np.interp(0, difference[step], x[step]):.2f}"
         return (
             f"P(sea bass | x = {lightness:.1f}) = {posteriors[here, 0]:.2f}"
             f"        The posteriors {crossing}."

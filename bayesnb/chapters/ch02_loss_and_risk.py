@@ -1,4 +1,4 @@
-"""Chapter 02: conditional risk, the Bayes risk, and the likelihood ratio."""
+"""Chapter 02: conditional risk, the Bayes risk, the likelihood ratio and rejection."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,15 @@ def risk_lines(
 ) -> Explorer:
     """Each action's conditional risk, against the posterior of a sea bass.
 
-    `formula(posterior, loss)` may be your own version of `decision.conditional_risk`.
+    Parameters
+    ----------
+    formula : function, optional
+        Your own version of `decision.conditional_risk`. `formula(posterior, loss)`
+        gets shapes (n, 2) and (2, 2), and returns shape (n, 2).
+
+    Returns
+    -------
+    Explorer
     """
     as_function(formula, "formula")
     p = np.linspace(0, 1, 501)
@@ -41,7 +49,7 @@ def risk_lines(
     def draw(l12: float, l21: float, belief: float) -> str:
         loss = np.array([[0, l12], [l21, 0]])
         risk = result_of(formula, posterior, loss, shape=posterior.shape)
-        best = risk.round(9).argmin(axis=1)
+        best = risk.round(9).argmin(axis=1)  # rounding errors must not break a tie
         marks.shade_intervals(ax, p, best, ACTIONS)
         here = np.abs(p - belief).argmin()
         ax.plot([belief] * 2, [0, risk[here].max()], ":", color=GRAY)
@@ -76,14 +84,15 @@ def beat_bayes_risk() -> Explorer:
     right.set(ylim=(0, 1.5), xlabel="your threshold", ylabel="overall risk (euros)")
 
     def overall_risk(threshold: ArrayLike, l12: float) -> Floats:
-        sold_as_bass = PRIOR[1] * (1 - SALMON.cdf(threshold))
-        return l12 * sold_as_bass + PRIOR[0] * SEA_BASS.cdf(threshold)
+        salmon_as_bass = PRIOR[1] * (1 - SALMON.cdf(threshold))
+        bass_as_salmon = PRIOR[0] * SEA_BASS.cdf(threshold)
+        return l12 * salmon_as_bass + bass_as_salmon
 
     def draw(threshold: float, l12: int) -> str:
         risk = decision.conditional_risk(posterior, [[0, l12], [1, 0]])
-        cut = lightness_at(l12 * PRIOR[1] / PRIOR[0])
-        yours, least = overall_risk([threshold, cut], l12).round(3)
-        between = (x >= min(threshold, cut)) & (x <= max(threshold, cut))
+        best = lightness_at(l12 * PRIOR[1] / PRIOR[0])
+        yours, least = overall_risk([threshold, best], l12).round(3)
+        between = (x >= min(threshold, best)) & (x <= max(threshold, best))
         low, high = np.sort(risk[between], axis=1).T
         marks.shade_intervals(left, x, (x < threshold).astype(int), ACTIONS, text=False)
         marks.area(left, x[between], high, RED, low, alpha=0.45)
@@ -134,14 +143,14 @@ def likelihood_ratio() -> Explorer:
         theta = decision.likelihood_ratio_threshold(
             [prior, 1 - prior], [[0, l12], [l21, 0]]
         )
-        cut = lightness_at(theta)
+        boundary = lightness_at(theta)
         marks.shade_intervals(ax, x, (ratio < theta).astype(int), regions)
         ax.plot([0, 8], [theta] * 2, color=RED, linewidth=1.5)
-        ax.plot([cut] * 2, [0.005, theta], ":o", color=RED, markevery=[1])
+        ax.plot([boundary] * 2, [0.005, theta], ":o", color=RED, markevery=[1])
         label(ax, 0.1, theta, "θ", RED, ha="left", size=15)
         return (
             f"θ = ({l12} × {1 - prior:.3f}) / ({l21} × {prior:.3f}) = {theta:.3g}"
-            f"        Sell as sea bass if x > {cut:.2f}."
+            f"        Sell as sea bass if x > {boundary:.2f}."
         )
 
     return Explorer(
@@ -151,15 +160,16 @@ def likelihood_ratio() -> Explorer:
         "fish to the right of the cut are sold as sea bass.",
         l12=slider("λ₁₂: salmon as bass", 1, 1, 8),
         l21=slider("λ₂₁: bass as salmon", 1, 1, 8),
-        prior=steps("prior P(sea bass)", 2 / 3, PRIORS),
+        prior=steps("prior P(sea bass)", PRIOR[0], PRIORS),
     )
 
 
 def reject_band() -> Explorer:
-    """Which fish are worth a look by hand, as the price of that look changes."""
-    x = np.linspace(0, 10, 2001)
+    """Which fish are worth inspecting by hand, as the price of inspecting changes."""
+    x, step = np.linspace(0, 10, 2001, retstep=True)
     likelihood = likelihoods(x)
-    posterior, share = decision.posterior(likelihood, PRIOR), likelihood @ PRIOR * 0.005
+    posterior = decision.posterior(likelihood, PRIOR)
+    probability = likelihood @ PRIOR * step  # of a fish in each step of lightness
     actions = [*ACTIONS, "inspect"]
     looks = looks_of(actions)
     figure, ax = canvas(
@@ -180,8 +190,8 @@ def reject_band() -> Explorer:
         marks.curve(ax, x[[0, -1]], np.full(2, price), looks[2])
         label(ax, 2.05, price, "risk of inspecting", ha="left")
         return (
-            f"{share[best == 2].sum():.0%} of the fish are inspected.      "
-            f"Overall risk {risk.min(axis=1) @ share:.3f}"
+            f"{probability[best == 2].sum():.0%} of the fish are inspected.      "
+            f"Overall risk {risk.min(axis=1) @ probability:.3f}"
         )
 
     return Explorer(

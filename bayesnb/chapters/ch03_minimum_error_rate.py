@@ -12,7 +12,7 @@ from bayesnb.drawing import marks
 from bayesnb.drawing.controls import slider, steps
 from bayesnb.drawing.engine import Explorer
 from bayesnb.drawing.figure import canvas
-from bayesnb.drawing.fish import PRIORS, lightness_at, likelihoods
+from bayesnb.drawing.fish import PRIOR, PRIORS, lightness_at, likelihoods
 from bayesnb.drawing.student import result_of
 from bayesnb.drawing.style import GRAY, INK, LIGHT_GRAY, LOOKS, RED
 from bayesnb.drawing.text import label
@@ -48,11 +48,12 @@ def error_areas() -> Explorer:
     def draw(threshold: float, prior: float) -> str:
         priors = np.array([prior, 1 - prior])
         joint = likelihood * priors
-        floor = joint.min(axis=1)
+        lower = joint.min(axis=1)
+        # Both sides include the threshold, so that no gap shows between them.
         sides = x <= threshold + 1e-9, x >= threshold - 1e-9
         for kind, (look, side) in enumerate(zip(LOOKS, sides, strict=False)):
-            marks.area(ax, x[side], floor[side], look.color, alpha=0.3)
-            marks.area(ax, x[side], joint[side, kind], RED, floor[side], alpha=0.6)
+            marks.area(ax, x[side], lower[side], look.color, alpha=0.3)
+            marks.area(ax, x[side], joint[side, kind], RED, lower[side], alpha=0.6)
             marks.curve(ax, x, joint[:, kind], look)
         label(ax, 7.3, 0.21 * priors[0], FISH[0], LOOKS[0].color, ha="left", box=True)
         label(ax, 2.9, 0.25 * priors[1], FISH[1], LOOKS[1].color, ha="right", box=True)
@@ -71,13 +72,13 @@ def error_areas() -> Explorer:
         alt="Two joint densities and a threshold. The tail of each on the wrong side is "
         "shaded, and the part that lies above the other curve is red.",
         threshold=slider("threshold", 5.5, 2.0, 8.0, 0.1),
-        prior=steps("prior P(sea bass)", 2 / 3, PRIORS),
+        prior=steps("prior P(sea bass)", PRIOR[0], PRIORS),
     )
 
 
 def counted_error() -> Explorer:
     """Forty tests of one rule, each on new fish, with their error bars."""
-    exact, tests = _bayes_error(2 / 3), np.arange(1, 41)
+    exact, tests = _bayes_error(PRIOR[0]), np.arange(1, 41)
     figure, ax = canvas(
         xlim=(0, 41),
         ylim=(-0.08, 0.62),
@@ -89,15 +90,16 @@ def counted_error() -> Explorer:
     def draw(n: int, catch: int) -> str:
         # Each fish is wrong with the same probability, so a test's count is binomial.
         rate = np.random.default_rng([n, catch]).binomial(n, exact, len(tests)) / n
-        reach = 2 * np.sqrt(rate * (1 - rate) / n)
-        covers = np.abs(rate - exact) <= reach
-        ends = np.column_stack([rate - reach, rate + reach, np.full(len(rate), np.nan)])
+        margin = 2 * np.sqrt(rate * (1 - rate) / n)
+        covers = np.abs(rate - exact) <= margin
+        gaps = np.full(len(rate), np.nan)  # so that one line can draw many bars
+        ends = np.column_stack([rate - margin, rate + margin, gaps])
         for chosen, color, marker in ((covers, INK, "o"), (~covers, RED, "X")):
             ax.plot(tests[chosen].repeat(3), ends[chosen].ravel(), color=color, lw=1.2)
             ax.plot(tests[chosen], rate[chosen], marker, color=color, markersize=5)
         return (
             f"The rates run from {rate.min():.3f} to {rate.max():.3f}, and a typical "
-            f"bar is ± {np.median(reach):.3f}.\n"
+            f"bar is ± {np.median(margin):.3f}.\n"
             f"{covers.sum()} of the 40 bars reach the exact error, {exact:.3f} (the line)."
         )
 
@@ -155,7 +157,16 @@ def wrong_season(
 ) -> Explorer:
     """The error of a rule that was designed for one prior, under every other.
 
-    `formula(threshold, means, sigmas, prior)` may be your own probability of error.
+    Parameters
+    ----------
+    formula : function, optional
+        Your own probability of error. `formula(threshold, means, sigmas, prior)` gets
+        a number and three arrays of shape (2,), sea bass first, and returns a number.
+        The rule says sea bass above the threshold.
+
+    Returns
+    -------
+    Explorer
     """
     as_function(formula, "formula")
     figure, ax = canvas(
@@ -166,7 +177,7 @@ def wrong_season(
         ylabel="probability of error",
     )
     grid, seasons = np.linspace(0, 1, 51), np.linspace(0, 1, 6)
-    least = np.pad([_bayes_error(prior) for prior in grid[1:-1]], 1)
+    least = np.pad([_bayes_error(prior) for prior in grid[1:-1]], 1)  # 0 at both ends
     ax.plot(grid, least, "--", color=GRAY, linewidth=2)
     label(ax, 0.53, 0.08, "Bayes error: a rule redesigned for each prior", GRAY)
 

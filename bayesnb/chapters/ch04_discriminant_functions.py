@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from bayesnb import decision
 from bayesnb.arguments import Floats, as_floats, as_function
-from bayesnb.datasets import FISH
-from bayesnb.drawing import marks
+from bayesnb.datasets import FISH, SALMON, SEA_BASS
+from bayesnb.drawing import fish, marks
 from bayesnb.drawing.controls import menu, slider, steps, switch
 from bayesnb.drawing.engine import Explorer
 from bayesnb.drawing.figure import Picture, canvas
@@ -23,8 +23,8 @@ from bayesnb.drawing.text import label
 SPECIES = (*FISH, "trout")
 PLANE: dict[str, Any] = {"xlim": (1, 9), "ylim": (2, 10), **FISH_AXES}
 # The chapter's simulated fish: a row for each species, with lightness and length (dm).
-MEANS = np.array([[6.0, 7], [4, 6], [6, 4]])
-SPREADS = np.array([[1.2, 0.8], [1, 0.8], [1, 0.6]])
+MEANS = np.vstack([fish.MEANS, [6, 4]])
+SPREADS = np.array([[SEA_BASS.std, 0.8], [SALMON.std, 0.8], [1, 0.6]])
 PRIOR = np.array([0.6, 0.3, 0.1])
 
 TRANSFORMS: dict[str, Callable[[Floats], Floats]] = {
@@ -38,18 +38,30 @@ TRANSFORMS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def plane_grid(steps: int) -> Floats:
+def _model(
+    means: Floats = MEANS, spreads: Floats = SPREADS, prior: Floats = PRIOR
+) -> decision.GaussianClassifier:
+    """The classifier for species whose lightness and length are independent."""
+    return decision.GaussianClassifier(means, [np.diag(s**2) for s in spreads], prior)
+
+
+def _log_scores(X: Floats, means: Floats, spreads: Floats, prior: Floats) -> Floats:
+    """ln p(x | ω) + ln P(ω), with a row for each fish and a column for each species."""
+    return _model(means, spreads, prior).discriminants(X)
+
+
+def _plane_grid(size: int) -> Floats:
     """The points at which `marks.shade_regions` asks for scores on `PLANE`."""
-    return marks.grid_over(PLANE["xlim"], PLANE["ylim"], steps)
+    return marks.grid_over(PLANE["xlim"], PLANE["ylim"], size)
 
 
-def draw_regions(ax: Axes, g: Floats, steps: int) -> None:
-    """Tint and name the species' regions, from their scores on `plane_grid(steps)`."""
-    marks.shade_regions(ax, lambda _: g, LOOKS[:3], steps)
-    grid, winner = plane_grid(steps), g.argmax(axis=1)
+def _draw_regions(ax: Axes, g: Floats, size: int) -> None:
+    """Tint and name the species' regions, from their scores on `_plane_grid(size)`."""
+    marks.shade_regions(ax, lambda _: g, LOOKS[:3], size)
+    grid, winner = _plane_grid(size), g.argmax(axis=1)
     for i, name in enumerate(SPECIES):
-        if len(own := grid[winner == i]) > steps:
-            # The region's own point nearest to its middle, which may lie outside it.
+        if len(own := grid[winner == i]) > size:  # a tiny region gets no name
+            # A curved region may not contain its middle, so use its nearest point.
             offsets = (own - np.median(own, axis=0)) / np.ptp(grid, axis=0)
             x, y = own[(offsets**2).sum(axis=1).argmin()]
             label(
@@ -60,28 +72,37 @@ def draw_regions(ax: Axes, g: Floats, steps: int) -> None:
 def fish_regions(scores: Callable[[Floats], ArrayLike]) -> Picture:
     """Where each of three species wins, over lightness and length.
 
-    `scores` maps fish of shape (n, 2) to discriminants of shape (n, 3).
+    Parameters
+    ----------
+    scores : function
+        Gets fish of shape (n, 2), and returns discriminants of shape (n, 3): for sea
+        bass, salmon and trout. The largest one wins.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from bayesnb import plots
+    >>> means = np.array([[6, 7], [4, 6], [6, 4]])
+    >>> def minus_distance(X):
+    ...     return -np.linalg.norm(X[:, np.newaxis] - means, axis=2)
+    >>> plots.fish_regions(minus_distance)
+    <Picture: The plane of lightness and length, ...>
     """
-    grid = plane_grid(250)
+    size = 250
+    grid = _plane_grid(size)
     g = as_floats(as_function(scores, "scores")(grid.copy()), "the result of scores")
     if g.shape != (len(grid), 3):
         raise ValueError(
             f"scores must return shape (n, 3) for n = {len(grid)} fish, not {g.shape}"
         )
     figure, ax = canvas(height=360, **PLANE)
-    draw_regions(ax, g, 250)
+    _draw_regions(ax, g, size)
     alt = "The plane of lightness and length, divided among sea bass, salmon and trout."
     return Picture(figure, alt)
-
-
-def _model(
-    means: Floats = MEANS, spreads: Floats = SPREADS, prior: Floats = PRIOR
-) -> decision.GaussianClassifier:
-    return decision.GaussianClassifier(means, [np.diag(s**2) for s in spreads], prior)
-
-
-def _log_scores(X: Floats, means: Floats, spreads: Floats, prior: Floats) -> Floats:
-    return _model(means, spreads, prior).discriminants(X)
 
 
 def discriminant_network() -> Explorer:
@@ -161,13 +182,15 @@ def score_transforms() -> Explorer:
             marks.shade_intervals(ax, length, g.argmax(axis=1), SPECIES)
             for column, look in zip(g.T, LOOKS, strict=False):
                 marks.curve(ax, length, (column - g.min()) / np.ptp(g), look)
-        moved = before.argmax(axis=1) != after.argmax(axis=1)
+        changed = before.argmax(axis=1) != after.argmax(axis=1)
         spans = (f"from {g.min():z.2f} to {g.max():z.2f}" for g in (before, after))
-        text = "The scores ran {}, and now run {}.\n".format(*spans).replace("-", "−")
-        if not moved.any():
+        text = "The scores ran {}, and now run {}.\n".format(*spans)
+        if not changed.any():
             return text + "Every decision is the same."
-        right.plot(length, np.where(moved, -0.13, np.nan), color=RED, linewidth=5)
-        return f"{text}The decision changes at {moved.mean():.0%} of lengths (red bar)."
+        right.plot(length, np.where(changed, -0.13, np.nan), color=RED, linewidth=5)
+        return (
+            f"{text}The decision changes at {changed.mean():.0%} of lengths (red bar)."
+        )
 
     return Explorer(
         figure,
@@ -184,11 +207,19 @@ def regions_and_priors(
 ) -> Explorer:
     """The three species' decision regions, as their priors change.
 
-    `formula(X, means, spreads, prior)` may be your own function for the log scores.
+    Parameters
+    ----------
+    formula : function, optional
+        Your own log scores. `formula(X, means, spreads, prior)` gets shapes (n, 2),
+        (3, 2), (3, 2) and (3,), and returns shape (n, 3).
+
+    Returns
+    -------
+    Explorer
     """
     as_function(formula, "formula")
     size = 90
-    grid = plane_grid(size)
+    grid = _plane_grid(size)
     x, y = grid[:size, 0], grid[::size, 1]
     figure, ax = canvas(height=380, **PLANE)
     marks.shade_regions(
@@ -198,10 +229,10 @@ def regions_and_priors(
     def draw(trout: float, bass: float, pair: bool) -> str:
         prior = np.array([bass * (1 - trout), (1 - bass) * (1 - trout), trout])
         g = result_of(formula, grid, MEANS, SPREADS, prior, shape=(len(grid), 3))
-        draw_regions(ax, g, size)
+        _draw_regions(ax, g, size)
         if pair:
-            lead = (g[:, 0] - g[:, 1]).reshape(size, size)
-            for line in contourpy.contour_generator(x, y, lead).lines(0):
+            difference = (g[:, 0] - g[:, 1]).reshape(size, size)
+            for line in contourpy.contour_generator(x, y, difference).lines(0):
                 ax.plot(*np.asarray(line).T, ":", color=RED, linewidth=2.5)
         listed = ", ".join(
             f"{name} {p:.3f}" for name, p in zip(SPECIES, prior, strict=True)

@@ -15,6 +15,7 @@ from bayesnb.drawing.charts import as_plane_points, class_looks, legend
 from bayesnb.drawing.controls import slider, switch
 from bayesnb.drawing.engine import Explorer
 from bayesnb.drawing.figure import Picture, canvas
+from bayesnb.drawing.fish import MEANS
 from bayesnb.drawing.student import result_of
 from bayesnb.drawing.style import (
     BLUE,
@@ -26,16 +27,32 @@ from bayesnb.drawing.style import (
     PURPLE,
     RED,
 )
-from bayesnb.drawing.text import label
+from bayesnb.drawing.text import label, with_minus_signs
 
 # The chapter's simulated sea bass: lightness, and length in decimetres.
-BASS = Normal([6, 7], [[1.44, 0.75], [0.75, 0.64]])
+BASS = Normal(MEANS[0], [[1.44, 0.75], [0.75, 0.64]])
 _ANGLES = np.linspace(0, 2 * np.pi, 120)
 CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def covariance_quadrants(clouds: Mapping[str, ArrayLike]) -> Picture:
-    """Named clouds of fish, marked by the sign of (x₁ − μ₁)(x₂ − μ₂)."""
+    """Named clouds of fish, marked by the sign of (x₁ − μ₁)(x₂ − μ₂).
+
+    Parameters
+    ----------
+    clouds : dict from str to array of shape (n, 2)
+        One to three titles, each with its fish: lightness, and length in decimetres.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> plots.covariance_quadrants({"four fish": [[4, 5], [5, 8], [7, 6], [8, 9]]})
+    <Picture: Clouds of simulated fish, ...>
+    """
     if not isinstance(clouds, Mapping) or not 1 <= len(clouds) <= 3:
         raise ValueError("clouds must be a dict from 1 to 3 titles to arrays of fish")
     figure, _ = canvas(
@@ -45,7 +62,7 @@ def covariance_quadrants(clouds: Mapping[str, ArrayLike]) -> Picture:
         X = as_plane_points(cloud, f"clouds[{title!r}]")
         mean = X.mean(axis=0)
         positive = (X - mean).prod(axis=1) > 0
-        ax.set_title(str(title).replace("-", "−"))
+        ax.set_title(with_minus_signs(str(title)))
         ax.label_outer()
         ax.axvline(mean[0], color=GRAY, linewidth=1)
         ax.axhline(mean[1], color=GRAY, linewidth=1)
@@ -64,11 +81,27 @@ def covariance_quadrants(clouds: Mapping[str, ArrayLike]) -> Picture:
 
 
 def density_hill(normal: Normal) -> Picture:
-    """A density of lightness and length as a hill, and from above as contours."""
+    """A density of lightness and length as a hill, and from above as contours.
+
+    Parameters
+    ----------
+    normal : Normal
+        A density of two features. Its contours are at Mahalanobis distances 1, 2 and 3.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import decision, plots
+    >>> plots.density_hill(decision.Normal([6, 7], [[1.0, 0.5], [0.5, 1.0]]))
+    <Picture: A smooth hill with one peak, ...>
+    """
     if as_instance(normal, "normal", Normal, "a Normal").dimension != 2:
         raise ValueError(f"normal must have 2 features, not {normal.dimension}")
-    reach = 3.3 * normal.std.max()
-    x, y = normal.mean[:, np.newaxis] + np.linspace(-reach, reach, 61)
+    half_width = 3.3 * normal.std.max()
+    x, y = normal.mean[:, np.newaxis] + np.linspace(-half_width, half_width, 61)
     grid = np.stack(np.meshgrid(x, y), axis=-1)
     figure, (left, right) = canvas(1, 2, height=350, widths=[1.2, 1], **FISH_AXES)
     place = left.get_subplotspec()
@@ -92,10 +125,10 @@ def density_hill(normal: Normal) -> Picture:
     right.set(xlim=x[[0, -1]], ylim=y[[0, -1]], aspect="equal", title="its contours")
     right.plot(*normal.mean, "+", color=INK)
     variances, axes = np.linalg.eigh(normal.covariance)
-    longest = np.sqrt(variances[-1]) * axes[:, -1] * np.copysign(1, axes[0, -1])
+    long_axis = np.sqrt(variances[-1]) * axes[:, -1] * np.copysign(1, axes[0, -1])
     for radius in (1, 2, 3):
         marks.ellipse(right, normal, radius, LOOKS[0])
-        tip = normal.mean + radius * longest
+        tip = normal.mean + radius * long_axis
         label(right, tip[0], tip[1], f"r = {radius}", va="center", size=12, box=True)
     alt = "A smooth hill with one peak, and its contours: ellipses around the mean."
     return Picture(figure, alt)
@@ -104,7 +137,29 @@ def density_hill(normal: Normal) -> Picture:
 def fitted_ellipses(
     X: ArrayLike, labels: ArrayLike, *, alt: str, **settings: Any
 ) -> Picture:
-    """Points of shape (n, 2), with the r = 1 and r = 2 ellipses fitted to each label."""
+    """Labelled points, with the r = 1 and r = 2 ellipses of each class's fitted normal.
+
+    Parameters
+    ----------
+    X : array of shape (n, 2)
+    labels : array of shape (n,)
+        The class of each point. A class needs three or more points, not all on a line.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    **settings
+        Passed on to `canvas`: for example `xlabel`, `xlim` or `height`.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> X, species = datasets.penguins("bill_length_mm", "bill_depth_mm")
+    >>> plots.fitted_ellipses(X, species, alt="Penguins' bills", xlabel="length (mm)")
+    <Picture: Penguins' bills>
+    """
     X = as_plane_points(X, "X")
     labels = as_labels(labels, "labels", len(X))
     settings = {"height": 380} | settings
@@ -119,12 +174,14 @@ def fitted_ellipses(
     return Picture(figure, alt)
 
 
-def _written(matrix: Floats) -> str:
+def _matrix_text(matrix: Floats) -> str:
+    """A 2 × 2 matrix as a list of rows, to two decimals."""
     rows = (", ".join(f"{entry:z.2f}" for entry in row) for row in matrix)
-    return "[[{}], [{}]]".format(*rows).replace("-", "−")
+    return "[[{}], [{}]]".format(*rows)
 
 
 def _mahalanobis(X: Floats, mean: Floats, covariance: Floats) -> Floats:
+    """The Mahalanobis distance of each row of X from the mean."""
     return Normal(mean, covariance).mahalanobis(X)
 
 
@@ -133,7 +190,15 @@ def two_distances(
 ) -> Explorer:
     """One fish's Euclidean and Mahalanobis distances from the mean sea bass.
 
-    `formula(X, mean, covariance)` may be your own Mahalanobis distance for rows of X.
+    Parameters
+    ----------
+    formula : function, optional
+        Your own Mahalanobis distance. `formula(X, mean, covariance)` gets shapes
+        (n, 2), (2,) and (2, 2), and returns shape (n,).
+
+    Returns
+    -------
+    Explorer
     """
     as_function(formula, "formula")
     cloud = BASS.sample(500, rng=5)
@@ -153,15 +218,16 @@ def two_distances(
         return result_of(formula, *arguments, shape=(len(X),))
 
     @cache
-    def survey() -> tuple[Floats, contourpy.ContourGenerator]:
-        """Row by row, since a student's formula may build an (n, n) array."""
+    def measure_all() -> tuple[Floats, contourpy.ContourGenerator]:
+        """The distance of each simulated fish, and the contours of the distance."""
+        # One row at a time, since a student's formula may build an (n, n) array.
         field = np.array([measure(row) for row in grid])
         return measure(cloud), contourpy.contour_generator(x, y, field)
 
     def draw(direction: int, distance: float) -> str:
         angle = np.radians(direction)
         fish = BASS.mean + distance * np.array([np.cos(angle), np.sin(angle)])
-        own, (others, contours) = measure(fish[np.newaxis]), survey()
+        own, (others, contours) = measure(fish[np.newaxis]), measure_all()
         for line in contours.lines(own[0]):
             ax.plot(*np.asarray(line).T, color=BLUE, linewidth=2)
         ax.plot(*(BASS.mean + distance * CIRCLE).T, "--", color=PURPLE, linewidth=2)
@@ -218,9 +284,9 @@ def covariance_ellipse() -> Explorer:
                 offset=tuple(unit * [26, 16]),
                 box=True,
             )
-        tilt = f"long axis at {np.degrees(angle):z.0f}°".replace("-", "−")
+        tilt = f"long axis at {np.degrees(angle):z.0f}°"
         return (
-            f"Σ = {_written(covariance)}        |Σ| = {small * large:.3f}\n"
+            f"Σ = {_matrix_text(covariance)}        |Σ| = {small * large:.3f}\n"
             f"λ₁ = {large:.3f}, λ₂ = {small:.3f}        "
             + ("a circle: any axes will do" if np.isclose(small, large) else tilt)
         )
@@ -251,7 +317,7 @@ def linear_map_cloud() -> Explorer:
         ax.axvline(0, color=GRAY, linewidth=0.5)
     marks.points(left, cloud, LOOKS[0], markersize=3, alpha=0.35)
     marks.ellipse(left, source, 2, LOOKS[0], color=INK)
-    # The outline of MᵗΣM is this one times M, even where M is singular.
+    # For any matrix M, even a singular one, `outline @ M` is the ellipse of MᵗΣM.
     outline = 2 * CIRCLE @ source.root.T
 
     def draw(a11: float, a12: float, a21: float, a22: float, slip: bool) -> str:
@@ -261,10 +327,10 @@ def linear_map_cloud() -> Explorer:
         right.plot(*(centre + outline @ A).T, color=INK, linewidth=1.5)
         if slip:
             right.plot(*(centre + outline @ A.T).T, "--", color=RED, linewidth=2)
-        flat = "     singular: no density" * bool(abs(a11 * a22 - a12 * a21) < 1e-9)
+        note = "     singular: no density" if abs(np.linalg.det(A)) < 1e-9 else ""
         return (
-            f"predicted AᵗΣA = {_written(A.T @ source.covariance @ A)}{flat}\n"
-            f"measured {_written(np.cov((many @ A).T))} from 5,000 points (300 shown)"
+            f"predicted AᵗΣA = {_matrix_text(A.T @ source.covariance @ A)}{note}\n"
+            f"measured {_matrix_text(np.cov((many @ A).T))} from 5,000 points (300 shown)"
         )
 
     entries = {"a11": 1.0, "a12": -1.0, "a21": 0.0, "a22": 1.0}

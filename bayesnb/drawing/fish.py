@@ -5,9 +5,12 @@ import numpy as np
 from bayesnb.arguments import Floats
 from bayesnb.datasets import SALMON, SEA_BASS
 
-MEANS = np.array([[6.0, 7.0], [4.0, 6.0]])  # lightness, and length in decimetres
+# A row for sea bass and one for salmon: lightness, and length in decimetres.
+MEANS = np.array([[SEA_BASS.mean, 7.0], [SALMON.mean, 6.0]])
 MEANS.flags.writeable = False
 PRIOR = np.array([2 / 3, 1 / 3])
+PRIOR.flags.writeable = False
+# The stops of a slider for P(sea bass), by label.
 PRIORS = {
     f"{top}/{bottom}": top / bottom
     for top, bottom in [(1, 10), (1, 5), (1, 3), (1, 2), (2, 3), (4, 5), (9, 10)]
@@ -15,11 +18,11 @@ PRIORS = {
 
 
 def likelihoods(x: Floats) -> Floats:
-    """p(x | ω) of the fish, with a column for each species."""
+    """p(x | ω) at n values of lightness, in shape (n, 2): sea bass, then salmon."""
     return np.column_stack([SEA_BASS.pdf(x), SALMON.pdf(x)])
 
 
 def lightness_at(theta: float) -> float:
     """The lightness, from 0 to 10, at which the fish's likelihood ratio is θ."""
-    x = np.linspace(0, 10, 501)
+    x = np.linspace(0, 10, 501)  # the ratio rises over all of this range
     return float(np.interp(np.log(theta), SEA_BASS.logpdf(x) - SALMON.logpdf(x), x))
