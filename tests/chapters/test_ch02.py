@@ -1,23 +1,35 @@
 """Chapter 02's explorers, against SciPy and closed forms."""
 
-import re
-
+import numpy as np
 import pytest
-from scipy import integrate, optimize, stats
+from scipy import integrate
 
 from bayesnb import explorers
+from bayesnb.drawing.style import BLUE, GRAY, INK, ORANGE, RED
+from tests.chapters.test_ch00 import (
+    BASS,
+    SALMON,
+    crossing,
+    curve_in,
+    dot_in,
+    numbers,
+    place_of,
+    posteriors,
+    written_as,
+)
+from tests.pictures import colour_at, drawn, lines_in, tinted_as
 
-BASS, SALMON = stats.norm(6, 1.2), stats.norm(4, 1)
+
+def risks(x, l12):
+    """The risks of selling as sea bass and as salmon, when λ₂₁ = 1."""
+    bass, salmon = posteriors(x)
+    return np.array([l12 * salmon, bass])
 
 
-def numbers(explorer, **settings):
-    for name, value in settings.items():
-        explorer.controls[name].value = value
-    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", explorer.readout)]
-
-
-def crossing(theta):
-    return optimize.brentq(lambda x: BASS.pdf(x) / SALMON.pdf(x) - theta, 0, 10)
+def assert_risk_curves(ax, l12):
+    for action, color in enumerate([BLUE, ORANGE]):
+        x, y = curve_in(ax, color)
+        assert y == pytest.approx(risks(x, l12)[action])
 
 
 @pytest.mark.parametrize(("l12", "l21"), [(4, 1), (8, 2), (3, 3), (0.5, 8)])
@@ -25,6 +37,27 @@ def test_risk_lines_meet_at_the_break_even_posterior(l12, l21):
     expected = [0.34 * l12, 0.66 * l21, l12 / (l12 + l21)]
     shown = numbers(explorers.risk_lines(), l12=l12, l21=l21)
     assert shown == pytest.approx(expected, abs=0.006)
+
+
+@pytest.mark.parametrize(("l12", "l21", "belief"), [(4, 1, 0.66), (2, 5, 0.1)])
+def test_the_lower_risk_line_tints_the_background(l12, l21, belief):
+    explorer, even = explorers.risk_lines(), l12 / (l12 + l21)
+    with drawn(explorer, l12=l12, l21=l21, belief=belief) as (ax,):
+        for color, ends in [(BLUE, [l12, 0]), (ORANGE, [0, l21])]:
+            p, risk = curve_in(ax, color)
+            assert risk == pytest.approx(np.interp(p, [0, 1], ends))
+            dot = belief, np.interp(belief, [0, 1], ends)
+            assert dot_in(ax, color) == pytest.approx(dot)
+        assert place_of(ax, "λ₁₂") == pytest.approx([0, l12], abs=0.6)
+        assert place_of(ax, "λ₂₁") == pytest.approx([1, l21], abs=0.6)
+        assert place_of(ax, "as salmon")[0] < even < place_of(ax, "as sea bass")[0]
+    assert [tinted_as(explorer, even + step, 7) for step in (-0.01, 0.01)] == [1, 0]
+
+
+def test_a_students_formula_draws_the_risk_lines():
+    with drawn(explorers.risk_lines(lambda p, loss: p @ loss), l12=4, l21=1) as (ax,):
+        p, risk = curve_in(ax, ORANGE)
+    assert risk == pytest.approx(4 * p)
 
 
 def test_risk_lines_reject_what_is_not_a_function():
@@ -40,6 +73,38 @@ def test_no_threshold_beats_the_bayes_risk():
         assert numbers(explorer, threshold=threshold)[:2] == [quoted, 0.313]
 
 
+@pytest.mark.parametrize(("threshold", "l12"), [(4.6, 4), (6.5, 2)])
+def test_the_needless_loss_is_red_in_both_panels(threshold, l12):
+    def overall(t):
+        return l12 / 3 * SALMON.sf(t) + 2 / 3 * BASS.cdf(t)
+
+    explorer, best = explorers.beat_bayes_risk(), crossing(l12 / 2)
+    with drawn(explorer, threshold=threshold, l12=l12) as (left, right):
+        assert_risk_curves(left, l12)
+        assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
+        for action, name in enumerate(["as sea bass", "as salmon"]):
+            assert written_as(explorer, left, name) == action
+        x, y = curve_in(right, INK)
+        assert y == pytest.approx(overall(x))
+        yours, least = [threshold, overall(threshold)], [threshold, overall(best)]
+        assert dot_in(right, INK) == pytest.approx(yours, abs=6e-4)
+        assert lines_in(right, RED)[0] == pytest.approx(
+            np.array([least, yours]), abs=6e-4
+        )
+        assert lines_in(right, GRAY)[0][:, 1] == pytest.approx([least[1]] * 2, abs=6e-4)
+        (gap,) = (patch for patch in left.patches if patch.get_alpha() > 0.3)
+        x, y = gap.get_path().vertices.T
+    assert [x.min(), x.max()] == pytest.approx(sorted([threshold, best]), abs=0.021)
+    assert np.abs(risks(x, l12) - y).min(axis=0) == pytest.approx(0)
+    middle = (threshold + best) / 2
+    red, green, blue = colour_at(explorer, middle, risks(middle, l12).mean())
+    assert red > green + 0.15 > blue + 0.15
+    assert [tinted_as(explorer, threshold + step, 2.6) for step in (-0.1, 0.1)] == [
+        1,
+        0,
+    ]
+
+
 @pytest.mark.parametrize(
     ("l12", "l21", "prior"), [(1, 1, 2 / 3), (4, 1, 2 / 3), (1, 1, 1 / 3), (1, 8, 0.9)]
 )
@@ -47,6 +112,25 @@ def test_the_region_starts_where_the_ratio_reaches_theta(l12, l21, prior):
     theta = l12 * (1 - prior) / (l21 * prior)
     shown = numbers(explorers.likelihood_ratio(), l12=l12, l21=l21, prior=prior)
     assert shown[-2:] == pytest.approx([theta, crossing(theta)], abs=0.006)
+
+
+@pytest.mark.parametrize(("l12", "l21", "prior"), [(4, 1, 2 / 3), (1, 3, 0.8)])
+def test_the_level_of_theta_cuts_the_ratio_at_the_boundary(l12, l21, prior):
+    explorer, theta = explorers.likelihood_ratio(), l12 * (1 - prior) / (l21 * prior)
+    boundary = crossing(theta)
+    with drawn(explorer, l12=l12, l21=l21, prior=prior) as (ax,):
+        x, ratio = curve_in(ax, INK)
+        assert ratio == pytest.approx(BASS.pdf(x) / SALMON.pdf(x))
+        level, drop = lines_in(ax, RED)
+        assert level[:, 1] == pytest.approx([theta] * 2)
+        assert drop[:, 0] == pytest.approx([boundary] * 2, abs=1e-3)
+        assert drop[1, 1] == pytest.approx(theta)
+        assert place_of(ax, "ℛ₂: sell as salmon")[0] < boundary
+        assert place_of(ax, "ℛ₁: sell as sea bass")[0] > boundary
+    assert [tinted_as(explorer, boundary + step, 30) for step in (-0.05, 0.05)] == [
+        1,
+        0,
+    ]
 
 
 def test_the_reject_band_and_the_price_at_which_it_closes():
@@ -61,3 +145,17 @@ def test_the_reject_band_and_the_price_at_which_it_closes():
     assert numbers(explorer) == [round(100 * (high - low)), round(risk, 3)] == [46, 0.2]
     assert numbers(explorer, price=0.75)[0] > 0
     assert numbers(explorer, price=0.8) == [0, 0.313]
+
+
+@pytest.mark.parametrize("price", [0.3, 0.55])
+def test_the_gray_band_is_where_inspecting_has_the_least_risk(price):
+    explorer = explorers.reject_band()
+    low, high = (crossing(p / (1 - p) / 2) for p in (price, 1 - price / 4))
+    with drawn(explorer, price=price) as (ax,):
+        assert_risk_curves(ax, 4)
+        assert lines_in(ax, INK)[0][:, 1] == pytest.approx([price] * 2)
+        assert (
+            place_of(ax, "as salmon")[0] < low < high < place_of(ax, "as sea bass")[0]
+        )
+    places = low - 0.03, low + 0.03, high - 0.03, high + 0.03
+    assert [tinted_as(explorer, x, 1.9) for x in places] == [1, None, None, 0]

@@ -1,57 +1,156 @@
 """Chapter 03's explorers and claims, against SciPy and closed forms."""
 
-import re
-
 import numpy as np
 import pytest
+from matplotlib.colors import same_color
 from scipy import optimize, stats
 
 from bayesnb import datasets, decision, explorers
-
-
-def read(explorer, **settings):
-    for name, value in settings.items():
-        explorer.controls[name].value = value
-    return np.array(re.findall(r"\d[\d.]*\d|\d", explorer.readout), float)
+from bayesnb.drawing.style import BLUE, COLORS, GRAY, INK, ORANGE, RED
+from tests.chapters.test_ch00 import (
+    BASS,
+    SALMON,
+    crossing,
+    curve_in,
+    dot_in,
+    joints,
+    numbers,
+    written_as,
+)
+from tests.pictures import drawn, lines_in, tinted_as
 
 
 def areas(threshold, prior):
-    tails = stats.norm.cdf(threshold, 6, 1.2), stats.norm.sf(threshold, 4, 1)
-    return np.multiply(tails, [prior, 1 - prior])
+    """The probabilities of a sea bass on the left, and of a salmon on the right."""
+    return np.array([prior * BASS.cdf(threshold), (1 - prior) * SALMON.sf(threshold)])
+
+
+def bayes_error(prior):
+    return optimize.minimize_scalar(lambda t: areas(t, prior).sum(), bounds=(0, 10)).fun
+
+
+def shaded(ax, color):
+    """The total area of the patches in this colour, in the axes' units."""
+    outlines = [
+        patch.get_path().vertices
+        for patch in ax.patches
+        if same_color(patch.get_facecolor()[:3], color)
+    ]
+    return sum(np.trapezoid(each[:, 1], each[:, 0]) for each in outlines)
 
 
 @pytest.mark.parametrize(("threshold", "prior"), [(4.6, 2 / 3), (5.5, 2 / 3), (3, 0.1)])
 def test_the_error_is_two_areas_and_the_least_is_unavoidable(threshold, prior):
     parts = areas(threshold, prior)
-    least = optimize.minimize_scalar(lambda t: areas(t, prior).sum(), bounds=(2, 8)).fun
-    shown = read(explorers.error_areas(), threshold=threshold, prior=prior)
+    least = bayes_error(prior)
+    shown = numbers(explorers.error_areas(), threshold=threshold, prior=prior)
     expected = [*parts, parts.sum(), least, parts.sum() - least]
     assert shown == pytest.approx(expected, abs=6e-5)
 
 
+@pytest.mark.parametrize(("threshold", "prior"), [(5.5, 2 / 3), (4, 1 / 3)])
+def test_the_shading_is_the_error_and_its_red_part_is_reducible(threshold, prior):
+    explorer, least = explorers.error_areas(), bayes_error(prior)
+    with drawn(explorer, threshold=threshold, prior=prior) as (ax,):
+        for kind, (color, name) in enumerate([(BLUE, "sea bass"), (ORANGE, "salmon")]):
+            x, y = curve_in(ax, color)
+            assert y == pytest.approx(joints(x, prior)[kind])
+            assert written_as(explorer, ax, name) == kind
+        assert lines_in(ax, INK)[0][:, 0] == pytest.approx([threshold] * 2)
+        reducible = areas(threshold, prior).sum() - least
+        assert shaded(ax, RED) == pytest.approx(reducible, abs=1e-4)
+        assert shaded(ax, BLUE) + shaded(ax, ORANGE) == pytest.approx(least, abs=1e-4)
+    for kind, x in enumerate([threshold - 0.05, threshold + 0.05]):
+        assert tinted_as(explorer, x, joints(x, prior).min() / 2) == kind
+    x = (threshold + crossing((1 - prior) / prior)) / 2
+    assert tinted_as(explorer, x, joints(x, prior).mean()) == COLORS.index(RED)
+
+
 def test_four_times_the_fish_halve_the_bar_and_most_bars_cover():
     explorer = explorers.counted_error()
-    assert read(explorer)[2] == 0.074
-    assert read(explorer, n=400)[2] == pytest.approx(0.074 / 2, abs=0.002)
-    covered = [read(explorer, catch=catch)[3] for catch in range(1, 11)]
+    assert numbers(explorer)[2] == 0.074
+    assert numbers(explorer, n=400)[2] == pytest.approx(0.074 / 2, abs=0.002)
+    covered = [numbers(explorer, catch=catch)[3] for catch in range(1, 11)]
     assert np.mean(covered) / 40 == pytest.approx(0.95, abs=0.025)
-    assert read(explorer, n=25, catch=1)[0] == 0
+    assert numbers(explorer, n=25, catch=1)[0] == 0
+
+
+@pytest.mark.parametrize(("n", "catch"), [(100, 1), (25, 1), (1600, 3)])
+def test_a_bar_is_two_standard_errors_and_red_if_it_misses(n, catch):
+    explorer, exact = explorers.counted_error(), bayes_error(2 / 3)
+    with drawn(explorer, n=n, catch=catch) as (ax,):
+        assert lines_in(ax, GRAY)[0][:, 1] == pytest.approx([exact] * 2)
+        groups = {True: lines_in(ax, INK), False: lines_in(ax, RED)}
+    for covers, (bars, dots) in groups.items():
+        rate, (low, high, _) = dots[:, 1], bars[:, 1].reshape(-1, 3).T
+        margin = 2 * stats.binom.std(n, rate) / n
+        assert bars[:, 0] == pytest.approx(dots[:, 0].repeat(3))
+        assert low == pytest.approx(rate - margin)
+        assert high == pytest.approx(rate + margin)
+        assert set((low <= exact) & (exact <= high)) == {covers}
+    tests, rate = np.vstack([dots for _, dots in groups.values()]).T
+    assert sorted(tests) == list(range(1, 41))
+    assert rate * n == pytest.approx(np.round(rate * n))
+    assert stats.binomtest(round(rate.sum() * n), 40 * n, exact).pvalue > 0.001
 
 
 @pytest.mark.parametrize(("threshold", "mean"), [(4.6, 6), (6.05, 6), (3, 4), (8, 9)])
 def test_the_roc_point_is_the_two_right_tails(threshold, mean):
-    shown = read(explorers.roc_point(), threshold=threshold, mean=mean)
+    shown = numbers(explorers.roc_point(), threshold=threshold, mean=mean)
     assert shown == pytest.approx(
         stats.norm.sf(threshold, [mean, 4], [1.2, 1]), abs=0.005
     )
 
 
+@pytest.mark.parametrize(("threshold", "mean"), [(4.6, 6), (3.5, 7.5)])
+def test_the_shaded_tails_are_the_coordinates_of_the_roc_point(threshold, mean):
+    explorer, bass = explorers.roc_point(), stats.norm(mean, 1.2)
+    with drawn(explorer, threshold=threshold, mean=mean) as (left, right):
+        for color, density in [(BLUE, bass), (ORANGE, SALMON)]:
+            x, y = curve_in(left, color)
+            assert y == pytest.approx(density.pdf(x))
+            assert shaded(left, color) == pytest.approx(density.sf(threshold), abs=1e-3)
+        for kind, name in enumerate(["sea bass", "salmon"]):
+            assert written_as(explorer, left, name) == kind
+        assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
+        false_alarms, hits = curve_in(right, INK)
+        point = SALMON.sf(threshold), bass.sf(threshold)
+        assert dot_in(right, RED) == pytest.approx(point)
+    area = -np.trapezoid(hits, false_alarms)
+    assert area == pytest.approx(
+        stats.norm.cdf((mean - 4) / np.hypot(1.2, 1)), abs=1e-3
+    )
+    seen = false_alarms > 1e-9
+    assert hits[seen] == pytest.approx(bass.sf(SALMON.isf(false_alarms[seen])))
+
+
 def test_the_minimax_threshold_is_equally_many_sigmas_from_both_means():
     explorer = explorers.wrong_season()
-    assert list(read(explorer)) == [4.6, 0.173, 0.275]
+    assert numbers(explorer) == [4.6, 0.173, 0.275]
     sigmas = 2 / (1.2 + 1)
     level = round(stats.norm.sf(sigmas), 3)
-    assert list(read(explorer, design=0.545)) == [round(4 + sigmas, 2), level, level]
+    assert numbers(explorer, design=0.545) == [round(4 + sigmas, 2), level, level]
+
+
+@pytest.mark.parametrize("design", [0.665, 0.2])
+def test_a_fixed_rules_line_touches_the_arch_of_the_bayes_error(design):
+    threshold = crossing((1 - design) / design)
+    with drawn(explorers.wrong_season(), design=design) as (ax,):
+        priors, arch = curve_in(ax, GRAY)
+        assert arch == pytest.approx([bayes_error(p) for p in priors], abs=1e-6)
+        priors, line = curve_in(ax, INK)
+        assert (priors[0], priors[-1]) == (0, 1)
+        assert line == pytest.approx(areas(threshold, priors).sum(axis=0), abs=1e-5)
+        assert dot_in(ax, INK) == pytest.approx([design, bayes_error(design)])
+
+
+def test_a_students_formula_draws_the_fixed_rules_line():
+    explorer = explorers.wrong_season(
+        lambda t, means, sigmas, prior: prior[0] / means[0]
+    )
+    with drawn(explorer) as (ax,):
+        priors, line = curve_in(ax, INK)
+    assert line == pytest.approx(priors / 6)
 
 
 def test_the_penguins_gap_between_training_and_test_error_is_mostly_luck():

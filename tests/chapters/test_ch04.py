@@ -1,16 +1,20 @@
 """Chapter 04's explorers, and what the text says that they show."""
 
-import io
+import itertools
 
 import numpy as np
 import pytest
-from PIL import Image
-from scipy import stats
+from matplotlib.colors import same_color
+from scipy import special, stats
 
 from bayesnb import explorers, plots
-from bayesnb.chapters.ch04_discriminant_functions import MEANS, PRIOR, SPREADS
+from bayesnb.drawing.style import COLORS, INK, LIGHT_GRAY, RED
+from tests.chapters.test_ch00 import curve_in, labels_in, place_of, written_as
+from tests.pictures import drawn, lines_in, moved, pixels_of, tinted_as
 
 NAMES = ["sea bass", "salmon", "trout"]
+MEANS, SPREADS = [[6, 7], [4, 6], [6, 4]], [[1.2, 0.8], [1, 0.8], [1, 0.6]]
+PRIOR = (0.6, 0.3, 0.1)
 
 
 def log_scores(X, means=MEANS, spreads=SPREADS, prior=PRIOR):
@@ -18,24 +22,81 @@ def log_scores(X, means=MEANS, spreads=SPREADS, prior=PRIOR):
     return each.sum(axis=-1) + np.log(prior)
 
 
-def move(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    assert explorer.error is None
-    return explorer.readout
+def posterior(X):
+    return special.softmax(log_scores(X), axis=-1)
+
+
+def margin(scores):
+    """How far the winner is ahead of the runner-up."""
+    return np.diff(np.sort(scores)[..., -2:])[..., 0]
+
+
+def assert_boundaries(ax, color, scores):
+    """The lines in this colour are ties for first place, of all three pairs."""
+    points = np.vstack(lines_in(ax, color))
+    g = scores(points[np.isfinite(points).all(axis=1)])
+    assert np.quantile(margin(g), 0.95) < 0.01
+    assert margin(g).max() < 0.2  # where three regions meet, the grid cuts the corner
+    assert set(g.argmin(axis=1)) == {0, 1, 2}
+
+
+def assert_regions(picture, ax, scores):
+    """Each region has its species' tint and name, and the right boundaries."""
+    points = np.array(list(itertools.product([1.5, 3.5, 5.5, 8], [2.5, 4.2, 6, 9.5])))
+    clear = points[(margin(scores(points)) > 0.7) & (margin(log_scores(points)) > 0.7)]
+    winners = scores(clear).argmax(axis=1).tolist()
+    assert set(winners) == {0, 1, 2}
+    assert [tinted_as(picture, x, y) for x, y in clear] == winners
+    for kind, name in enumerate(NAMES):
+        text = f"ℛ{'₁₂₃'[kind]}: {name}"
+        assert scores(place_of(ax, text)).argmax() == kind
+        assert written_as(picture, ax, text) == kind
+    assert_boundaries(ax, INK, scores)
+
+
+@pytest.mark.parametrize("prior", [PRIOR, (0.05, 0.35, 0.6)])
+def test_fish_regions_shows_where_each_score_is_largest(prior):
+    def scores(X):
+        return log_scores(X, prior=prior)
+
+    picture = plots.fish_regions(scores)
+    assert_regions(picture, picture.figure.axes[0], scores)
+
+
+@pytest.mark.parametrize(("lightness", "length"), [(5, 4.5), (5, 5.5), (5.5, 6.5)])
+def test_the_networks_bars_are_the_posteriors_and_the_longest_wins(lightness, length):
+    explorer, exact = explorers.discriminant_network(), posterior([lightness, length])
+    winner = exact.argmax()
+    with drawn(explorer, lightness=lightness, length=length) as (ax,):
+        for kind, (name, color) in enumerate(zip(NAMES, COLORS, strict=False)):
+            box, *bold = (p for p in ax.patches if same_color(p.get_edgecolor(), color))
+            (bar,) = (
+                p
+                for p in ax.patches
+                if p.get_fill() and same_color(p.get_facecolor()[:3], color)
+            )
+            assert bar.get_xy() == box.get_xy()
+            assert bar.get_width() / box.get_width() == pytest.approx(exact[kind])
+            text = f"{name}:  g{'₁₂₃'[kind]} = {exact[kind]:.2f}"
+            assert box.get_bbox().contains(*place_of(ax, text))
+            assert [each.get_xy() for each in bold] == [box.get_xy()] * int(
+                kind == winner
+            )
+            assert len(lines_in(ax, color)) == (2 if kind == winner else 0)
+        assert [e.text for e in labels_in(ax) if e.text in NAMES] == [NAMES[winner]]
 
 
 def test_the_winner_changes_at_the_lengths_that_the_text_gives():
     network = explorers.discriminant_network()
     for length, winner in [(4.5, 2), (4.6, 2), (4.7, 1), (6, 1), (6.1, 0), (8, 0)]:
         assert log_scores([5, length]).argmax() == winner
-        assert f"winner is {NAMES[winner]}," in move(network, length=length)
+        assert f"winner is {NAMES[winner]}," in moved(network, length=length).readout
 
 
 def test_a_winner_needs_no_majority():
     joint = np.exp(log_scores([5.5, 5]))
     assert joint.max() / joint.sum() < 0.5
-    readout = move(explorers.discriminant_network(), lightness=5.5, length=5)
+    readout = moved(explorers.discriminant_network(), lightness=5.5, length=5).readout
     assert f"winner is {NAMES[joint.argmax()]}," in readout
 
 
@@ -43,12 +104,65 @@ def test_which_transforms_keep_the_decisions():
     explorer = explorers.score_transforms()
     for score in ["posterior", "log score"]:
         for change in ["2g + 5", "exp g", "g − mean of the three"]:
-            assert "the same" in move(explorer, score=score, change=change)
-        assert "100%" in move(explorer, change="−g")
-        assert "changes" in move(explorer, change="3g for salmon only")
-    assert "changes" in move(explorer, score="log score", change="g rounded")
-    assert "100%" in move(explorer, change="g²")
-    assert "the same" in move(explorer, score="posterior")
+            assert "the same" in moved(explorer, score=score, change=change).readout
+        assert "100%" in moved(explorer, change="−g").readout
+        assert "changes" in moved(explorer, change="3g for salmon only").readout
+    assert "changes" in moved(explorer, score="log score", change="g rounded").readout
+    assert "100%" in moved(explorer, change="g²").readout
+    assert "the same" in moved(explorer, score="posterior").readout
+
+
+@pytest.mark.parametrize(
+    ("score", "change", "transform"),
+    [
+        ("posterior", "2g + 5", lambda g: 2 * g + 5),
+        ("posterior", "−g", lambda g: -g),
+        ("posterior", "3g for salmon only", lambda g: g @ np.diag([1, 3, 1])),
+        ("log score", "exp g", np.exp),
+        ("log score", "g − mean of the three", lambda g: (g.T - g.mean(axis=1)).T),
+        ("log score", "g²", lambda g: g * g),
+        ("log score", "g rounded", np.rint),
+    ],
+)
+def test_the_panels_show_the_scores_before_and_after(score, change, transform):
+    explorer = explorers.score_transforms()
+    with drawn(explorer, score=score, change=change) as axes:
+        length = curve_in(axes[0], COLORS[0])[0]
+        X = np.column_stack([np.full_like(length, 5), length])
+        before = posterior(X) if score == "posterior" else log_scores(X)
+        after = transform(before)
+        for panel, g in enumerate([before, after]):
+            curves = [curve_in(axes[panel], color)[1] for color in COLORS[:3]]
+            scaled = np.interp(g, [g.min(), g.max()], [0, 1])
+            assert np.transpose(curves) == pytest.approx(scaled, abs=1e-9)
+            tints = [tinted_as(explorer, x, -0.06, panel) for x in length[15::45]]
+            assert tints == g[15::45].argmax(axis=1).tolist()
+        red = [x for bar in lines_in(axes[1], RED) for x, y in bar if np.isfinite(y)]
+    assert red == length[before.argmax(axis=1) != after.argmax(axis=1)].tolist()
+
+
+def test_negative_scores_are_written_with_minus_signs():
+    readout = moved(explorers.score_transforms(), score="log score").readout
+    assert "from −" in readout
+    assert "-" not in readout
+
+
+@pytest.mark.parametrize(("trout", "bass"), [(0.1, 2 / 3), (0.7, 1 / 6)])
+def test_the_regions_follow_the_priors(trout, bass):
+    def scores(X):
+        return log_scores(
+            X, prior=[bass * (1 - trout), (1 - bass) * (1 - trout), trout]
+        )
+
+    explorer = explorers.regions_and_priors()
+    with drawn(explorer, trout=trout, bass=bass) as (ax,):
+        assert_regions(explorer, ax, scores)
+        assert_boundaries(ax, LIGHT_GRAY, log_scores)
+        assert not lines_in(ax, RED)
+    with drawn(explorer, pair=True) as (ax,):
+        g = scores(np.vstack(lines_in(ax, RED)))
+    assert g[:, 0] == pytest.approx(g[:, 1], abs=0.01)
+    assert np.any(g.argmax(axis=1) == 2), "the tie goes on into the trout's region"
 
 
 def test_the_trout_prior_shifts_the_other_two_scores_alike():
@@ -62,9 +176,9 @@ def test_the_trout_prior_shifts_the_other_two_scores_alike():
         explorers.regions_and_priors(formula),
         explorers.regions_and_priors(),
     )
-    assert "sea bass 0.067, salmon 0.033, trout 0.900" in move(own, trout=0.9)
-    move(built_in, trout=0.9)
-    first, second = (np.array(Image.open(io.BytesIO(e.frame))) for e in (own, built_in))
+    assert "sea bass 0.067, salmon 0.033, trout 0.900" in moved(own, trout=0.9).readout
+    moved(built_in, trout=0.9)
+    first, second = pixels_of(own), pixels_of(built_in)
     assert np.abs(first.astype(int) - second).max() <= 2  # the same, but for rounding
     before, after = seen[0], seen[-1]
     assert np.allclose(before[:, 0] - before[:, 1], after[:, 0] - after[:, 1])

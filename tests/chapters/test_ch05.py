@@ -2,19 +2,105 @@
 
 import numpy as np
 import pytest
+from mpl_toolkits.mplot3d import Axes3D
 from scipy import stats
-from scipy.spatial.distance import mahalanobis
+from scipy.spatial.distance import cdist, mahalanobis
 
-from bayesnb import decision, explorers, plots
+from bayesnb import datasets, decision, explorers, plots
+from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
+from tests.chapters.test_ch00 import curve_in, dot_in, labels_in, numbers, place_of
+from tests.pictures import drawn, lines_in, moved
 
-COVARIANCE = np.array([[1.44, 0.75], [0.75, 0.64]])
+MEAN, COVARIANCE = np.array([6, 7]), np.array([[1.44, 0.75], [0.75, 0.64]])
 
 
-def readout_at(explorer, **values):
-    for name in values:
-        explorer.controls[name].value = values[name]
-        assert explorer.error is None
-    return explorer.readout
+def distances(points, mean, covariance):
+    return cdist(points, [mean], "mahalanobis", VI=np.linalg.inv(covariance))[:, 0]
+
+
+def assert_ellipse(points, mean, covariance, radius, tolerance=1e-6):
+    """The points are at this Mahalanobis distance, and go all the way round."""
+    assert distances(points, mean, covariance) == pytest.approx(radius, rel=tolerance)
+    width = 2 * radius * np.sqrt(np.diag(covariance))
+    assert np.ptp(points, axis=0) == pytest.approx(width, rel=0.01)
+
+
+def assert_sample(points, mean, covariance):
+    """The points' mean and covariance are within four standard errors of these."""
+    n, variances = len(points), np.diag(covariance)
+    assert np.all(np.abs(points.mean(axis=0) - mean) < 4 * np.sqrt(variances / n))
+    error = np.sqrt((np.outer(variances, variances) + covariance**2) / n)
+    assert np.all(np.abs(np.cov(points.T) - covariance) < 4 * error)
+
+
+def test_the_quadrants_split_each_cloud_by_the_sign_of_the_product():
+    agree, differ = np.array([[2, 1], [-1, -2], [1, 2]]), np.array([[-3, 1], [1, -2]])
+    means = {"σ₁₂ = -1": [6, 7], "well-fed": [5.5, 8]}
+    clouds = {title: np.vstack([agree, differ]) + mean for title, mean in means.items()}
+    axes = plots.covariance_quadrants(clouds).figure.axes
+    assert [ax.get_title() for ax in axes] == ["σ₁₂ = −1", "well-fed"]
+    for ax, mean in zip(axes, means.values(), strict=True):
+        assert lines_in(ax, BLUE)[0] == pytest.approx(agree + mean)
+        assert lines_in(ax, PURPLE)[0] == pytest.approx(differ + mean)
+        upright, level = lines_in(ax, GRAY)
+        assert [upright[0, 0], level[0, 1]] == mean
+        assert len(labels_in(ax)) == 4
+        for sign in labels_in(ax):
+            corner = ax.transData.inverted().transform(sign.get_window_extent().min)
+            assert sign.text == ("+" if np.prod(corner - mean) > 0 else "−")
+
+
+@pytest.mark.parametrize(
+    ("mean", "covariance"), [(MEAN, COVARIANCE), ([4, 6], [[0.5, -0.4], [-0.4, 1]])]
+)
+def test_the_hill_is_the_density_and_its_contours_are_ellipses(
+    mean, covariance, monkeypatch
+):
+    # A 3-D surface has no public way to give back its points.
+    surfaces = []
+    monkeypatch.setattr(
+        Axes3D, "plot_surface", lambda _, *xyz, **k: surfaces.append(xyz)
+    )
+    ax, _ = plots.density_hill(decision.Normal(mean, covariance)).figure.axes
+    ((x, y, height),) = surfaces
+    exact = stats.multivariate_normal(mean, covariance)
+    assert height == pytest.approx(exact.pdf(np.dstack([x, y])))
+    assert height.max() == pytest.approx(exact.pdf(mean))
+    assert dot_in(ax, INK) == pytest.approx(mean)
+    for radius, contour in zip([1, 2, 3], lines_in(ax, BLUE), strict=True):
+        assert_ellipse(contour, mean, covariance, radius)
+        place = place_of(ax, f"r = {radius}")
+        assert distances([place], mean, covariance) == pytest.approx(radius, abs=0.3)
+
+
+def test_each_species_has_its_own_points_ellipses_and_colour():
+    X, species = datasets.penguins("bill_length_mm", "bill_depth_mm")
+    (ax,) = plots.fitted_ellipses(X, species, alt="bills").figure.axes
+    legend = ax.get_legend()
+    colors = {"Adelie": BLUE, "Chinstrap": GREEN, "Gentoo": ORANGE}
+    assert [text.get_text() for text in legend.get_texts()] == list(colors)
+    assert [each.get_color() for each in legend.legend_handles] == list(colors.values())
+    for name, color in colors.items():
+        own = X[species == name]
+        dots, *ellipses = lines_in(ax, color)
+        assert dots == pytest.approx(own)
+        for radius, ellipse in zip([1, 2], ellipses, strict=True):
+            assert_ellipse(ellipse, own.mean(axis=0), np.cov(own.T), radius)
+
+
+@pytest.mark.parametrize(("direction", "distance"), [(0, 1.5), (230, 2.2), (121, 0.8)])
+def test_a_circle_and_an_ellipse_pass_through_the_fish(direction, distance):
+    explorer, angle = explorers.two_distances(), np.radians(direction)
+    fish = MEAN + distance * np.array([np.cos(angle), np.sin(angle)])
+    (r,) = distances([fish], MEAN, COVARIANCE)
+    with drawn(explorer, direction=direction, distance=distance) as (ax,):
+        cloud, ellipse = lines_in(ax, BLUE)
+        assert_sample(cloud, MEAN, COVARIANCE)
+        assert_ellipse(ellipse, MEAN, COVARIANCE, r, tolerance=0.005)
+        assert_ellipse(curve_in(ax, PURPLE).T, MEAN, np.eye(2), distance)
+        assert lines_in(ax, INK)[0] == pytest.approx(np.array([MEAN, fish]))
+    outside = np.sum(distances(cloud, MEAN, COVARIANCE) > r)
+    assert numbers(explorer) == [distance, round(r, 2), outside, len(cloud)]
 
 
 def test_the_distance_is_least_along_the_cloud_and_greatest_across_it():
@@ -25,13 +111,15 @@ def test_the_distance_is_least_along_the_cloud_and_greatest_across_it():
     explorer = explorers.two_distances()
     for direction, stated in [(31, "1.09"), (121, "3.44")]:
         assert f"{r[direction]:.2f}" == stated
-        assert f"r = {stated}" in readout_at(explorer, direction=direction)
+        assert f"r = {stated}" in moved(explorer, direction=direction).readout
     assert int(explorer.readout.split()[-3]) <= 5
 
 
-def test_a_students_distance_drives_the_readout():
+def test_a_students_distance_drives_the_readout_and_the_contour():
     explorer = explorers.two_distances(lambda X, mean, _: np.hypot(*(X - mean).T))
     assert "r = 1.50" in explorer.readout
+    with drawn(explorer) as (ax,):
+        assert_ellipse(lines_in(ax, BLUE)[1], MEAN, np.eye(2), 1.5, tolerance=0.005)
 
 
 @pytest.mark.parametrize(
@@ -48,22 +136,57 @@ def test_the_ellipse_follows_the_eigenvectors(first, second, rho, angle):
     vectors, values, _ = np.linalg.svd([[first**2, cross], [cross, second**2]])
     direction = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     assert abs(vectors[:, 0] @ direction) > np.cos(np.radians(0.5))
-    text = readout_at(
+    text = moved(
         explorers.covariance_ellipse(), first=first, second=second, rho=rho
-    )
+    ).readout
     assert f"λ₁ = {values[0]:.3f}, λ₂ = {values[1]:.3f}" in text
-    assert f"at {angle}°" in text.replace("−", "-")
+    assert f"at {angle}°".replace("-", "−") in text
+    assert "-" not in text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rho"), [(1.2, 0.8, 0.6), (0.6, 1.5, -0.8)]
+)
+def test_the_arrows_are_the_principal_axes_of_the_cloud(first, second, rho):
+    explorer, cross = explorers.covariance_ellipse(), rho * first * second
+    covariance = np.array([[first**2, cross], [cross, second**2]])
+    with drawn(explorer, first=first, second=second, rho=rho) as (ax,):
+        cloud, ellipse = lines_in(ax, BLUE)
+        assert_sample(cloud, [0, 0], covariance)
+        assert_ellipse(ellipse, [0, 0], covariance, 2)
+        (box,) = lines_in(ax, GRAY)
+        assert np.abs(box) == pytest.approx(np.tile([2 * first, 2 * second], (5, 1)))
+        values, arrows = np.linalg.svd(covariance).S, lines_in(ax, INK)
+        for name, value, (tail, tip) in zip(["λ₁", "λ₂"], values, arrows, strict=True):
+            assert tail == pytest.approx([0, 0])
+            assert covariance @ tip == pytest.approx(value * tip)
+            assert np.hypot(*tip) == pytest.approx(2 * np.sqrt(value))
+            assert place_of(ax, name) == pytest.approx(tip, abs=0.6)
+
+
+@pytest.mark.parametrize("A", [[[1, -1], [0, 1]], [[0.5, 1.2], [-0.7, 0.3]]])
+def test_the_cloud_and_its_ellipse_are_mapped_by_the_transpose(A):
+    A, explorer = np.array(A, float), explorers.linear_map_cloud()
+    entries = dict(zip(["a11", "a12", "a21", "a22"], A.flat, strict=True))
+    centre = A.T @ [1, 1]
+    with drawn(explorer, **entries) as (left, right):
+        x, y = curve_in(left, BLUE), curve_in(right, BLUE)
+        assert_sample(x.T, [1, 1], COVARIANCE)
+        assert y == pytest.approx(A.T @ x)
+        assert_ellipse(curve_in(left, INK).T, [1, 1], COVARIANCE, 2)
+        assert_ellipse(curve_in(right, INK).T, centre, A.T @ COVARIANCE @ A, 2)
+        assert not lines_in(right, RED)
+    with drawn(explorer, slip=True) as (_, right):
+        assert_ellipse(curve_in(right, RED).T, centre, A @ COVARIANCE @ A.T, 2)
 
 
 def test_a_shear_removes_the_covariance_and_equal_columns_flatten_the_cloud():
     explorer = explorers.linear_map_cloud()
-    assert f"AᵗΣA = [[1.44, {0.75 - 0.5 * 1.44:.2f}]" in readout_at(explorer, a12=-0.5)
+    assert (
+        f"AᵗΣA = [[1.44, {0.75 - 0.5 * 1.44:.2f}]" in moved(explorer, a12=-0.5).readout
+    )
     assert "singular" not in explorer.readout
-    assert "singular" in readout_at(explorer, a12=1.0, a21=1.0)
-
-
-def test_the_stated_shares_within_two():
-    assert stats.chi2.cdf(4, [1, 2, 10]).round(2).tolist() == [0.95, 0.86, 0.05]
+    assert "singular" in moved(explorer, a12=1.0, a21=1.0).readout
 
 
 @pytest.mark.parametrize(
