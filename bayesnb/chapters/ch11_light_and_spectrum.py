@@ -28,12 +28,12 @@ from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, LIGHT_GRAY, PURPLE, RE
 from bayesnb.drawing.text import label
 
 # From the CIE's X, Y and Z to the light of an sRGB screen's red, green and blue.
-_TO_SCREEN = np.array(
+_XYZ_TO_RGB = np.array(
     [[3.2406, -1.5372, -0.4986], [-0.9689, 1.8758, 0.0415], [0.0557, -0.2040, 1.0570]]
 )
 _cie = cache(datasets.cie)
 # Each band's shortest wavelength in metres. The borders are conventions.
-_BANDS = {
+_BAND_STARTS = {
     "gamma rays": 1e-13,
     "hard X-rays": 1e-11,
     "soft X-rays": 1e-10,
@@ -43,47 +43,36 @@ _BANDS = {
     "microwaves": 1e-3,
     "radio waves": 1.0,
 }
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def screen_colors(reflectance: Floats, lamp: Floats) -> Array:
-    """uint8 RGB for surfaces under a lamp, exposed so that perfect white just fits.
-
-    The eye's adaptation to the lamp's colour is left out, and a colour that is too pure
-    for the screen is clipped.
-    """
-    primaries = _cie().matching @ _TO_SCREEN.T
-    light = (reflectance * lamp) @ primaries / (lamp @ primaries).max()
-    return imaging.screen_gray(light.clip(0))
-
-
-@cache
-def rainbow() -> Array:
-    """One row of RGB, from 380 to 780 nm. White is mixed in to make it displayable."""
-    cie = _cie()
-    light = cie.matching @ _TO_SCREEN.T
-    light -= 0.5 * light.min(axis=1, keepdims=True)
-    light /= np.maximum(light.max(axis=1, keepdims=True), 0.5)
-    row = imaging.screen_gray(light.clip(0))[np.newaxis]
-    return imaging.resize(row, (1, 400))
-
-
-def wavelength_axis(ax: Axes, top: float) -> None:
-    """Axes for spectra of height up to `top`, with the rainbow along their foot."""
-    ax.set(xlim=(380, 780), ylim=(-0.07 * top, top), xlabel="wavelength λ (nm)")
-    raster.pixels(ax, rainbow(), extent=(380, 780, -0.07 * top, -0.01 * top))
-
-
-def chart_image(values: Array) -> Array:
-    """A value or a colour for each of the 24 patches, laid out as on the chart."""
-    return values.reshape(4, 6, *values.shape[1:])
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def spectra(series: Mapping[str, ArrayLike], *, ylabel: str, alt: str) -> Picture:
-    """Curves over the wavelengths of `datasets.cie`, above a rainbow."""
+    """Draw curves against wavelength, above a rainbow.
+
+    Parameters
+    ----------
+    series : dict from str to array of shape (81,)
+        Each curve's name, and its values at the wavelengths of `datasets.cie`. A curve
+        named "red", "green" or "blue" is drawn in that colour.
+    ylabel : str
+        What the values measure.
+    alt : str
+        A description for a reader who cannot see the picture.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> lamp = datasets.cie().tungsten
+    >>> plots.spectra({"tungsten": lamp}, ylabel="power", alt="A rising curve.")
+    <Picture: A rising curve.>
+    """
     curves, wavelength = _as_spectra(series, "series"), _cie().wavelength
     figure, ax = canvas(ylabel=ylabel)
-    wavelength_axis(ax, 1.15 * max(values.max() for values in curves.values()))
+    _wavelength_axis(ax, 1.15 * max(values.max() for values in curves.values()))
     hues = {"red": RED, "green": GREEN, "blue": BLUE}
     named = {}
     for index, (name, values) in enumerate(curves.items()):
@@ -95,16 +84,37 @@ def spectra(series: Mapping[str, ArrayLike], *, ylabel: str, alt: str) -> Pictur
 
 
 def color_charts(lamps: Mapping[str, ArrayLike], *, alt: str) -> Picture:
-    """The 24 measured patches of `datasets.color_checker`, under each named lamp."""
+    """Draw the 24 patches of `datasets.color_checker` under each lamp.
+
+    Parameters
+    ----------
+    lamps : dict from str to array of shape (81,)
+        Each lamp's name, and its power at the wavelengths of `datasets.cie`. Only the
+        shape of the spectrum matters: a lamp twice as strong gives the same picture.
+    alt : str
+        A description for a reader who cannot see the picture.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> lamp = datasets.cie().tungsten
+    >>> plots.color_charts({"tungsten": lamp}, alt="The chart looks orange.")
+    <Picture: The chart looks orange.>
+    """
     patches = np.array(list(datasets.color_checker().values()))
     charts = {
-        name: chart_image(screen_colors(patches, lamp))
+        name: _chart_image(_screen_colors(patches, lamp))
         for name, lamp in _as_spectra(lamps, "lamps").items()
     }
     return raster.images(charts, alt=alt)
 
 
 def _as_spectra(named: Mapping[str, ArrayLike], name: str) -> dict[str, Floats]:
+    """Require a dict of spectra at the CIE's wavelengths."""
     if not as_instance(named, name, dict, "a dict from names to spectra"):
         raise ValueError(f"{name} must not be empty")
     arrays = {}
@@ -117,23 +127,48 @@ def _as_spectra(named: Mapping[str, ArrayLike], name: str) -> dict[str, Floats]:
     return arrays
 
 
-def _power_of_ten(power: int) -> str:
-    return "10" + str(power).translate(_RAISED)
+def _screen_colors(reflectance: Floats, lamp: Floats) -> Array:
+    """uint8 RGB for surfaces under a lamp, exposed so that perfect white just fits.
+
+    The eye's adaptation to the lamp's colour is left out, and a colour that is too pure
+    for the screen is clipped.
+    """
+    primaries = _cie().matching @ _XYZ_TO_RGB.T
+    light = (reflectance * lamp) @ primaries / (lamp @ primaries).max()
+    return imaging.screen_gray(light.clip(0))
 
 
-def _scientific(value: float) -> str:
-    digits, power = f"{value:.2e}".split("e")
-    return f"{digits} × {_power_of_ten(int(power))}" if int(power) else digits
+def _chart_image(values: Array) -> Array:
+    """A value or a colour for each of the 24 patches, laid out as on the chart."""
+    return values.reshape(4, 6, *values.shape[1:])
 
 
-def _wavelength_stops() -> dict[str, float]:
-    """Round wavelengths from 1 pm to 50 m, closer together in the visible band."""
-    stops = {}
-    for unit, power in {"pm": -12, "nm": -9, "µm": -6, "mm": -3, "m": 0}.items():
-        hundreds = {"nm": [100, 200, 250, 300, *range(400, 751, 50), 850], "m": []}
-        for number in [1, 2, 5, 10, 20, 50, *hundreds.get(unit, [100, 200, 500])]:
-            stops[f"{number} {unit}"] = float(f"{number}e{power}")
-    return stops
+@cache
+def _rainbow() -> Array:
+    """One row of RGB, from 380 to 780 nm. White is mixed in to make it displayable."""
+    cie = _cie()
+    light = cie.matching @ _XYZ_TO_RGB.T
+    light -= 0.5 * light.min(axis=1, keepdims=True)
+    light /= np.maximum(light.max(axis=1, keepdims=True), 0.5)
+    row = imaging.screen_gray(light.clip(0))[np.newaxis]
+    return imaging.resize(row, (1, 400))
+
+
+def _wavelength_axis(ax: Axes, top: float) -> None:
+    """Axes for spectra of height up to `top`, with the rainbow along their foot."""
+    ax.set(xlim=(380, 780), ylim=(-0.07 * top, top), xlabel="wavelength λ (nm)")
+    raster.pixels(ax, _rainbow(), extent=(380, 780, -0.07 * top, -0.01 * top))
+
+
+def _swatch_axes(ax: Axes, title: str) -> None:
+    """Frame a panel that shows one colour."""
+    ax.set(xticks=[], yticks=[], title=title)
+    ax.spines[:].set_visible(True)
+
+
+def _pass_band(wavelength: Floats, centre: float, width: float) -> Floats:
+    """1 within a band of wavelengths and 0 outside it, with edges 5 nm wide."""
+    return np.clip((width / 2 - np.abs(wavelength - centre)) / 5 + 0.5, 0, 1)
 
 
 def along_the_spectrum() -> Explorer:
@@ -142,15 +177,17 @@ def along_the_spectrum() -> Explorer:
     figure, (ax, zoom) = canvas(2, 1, height=380, heights=[7, 1])
     ax.set(xlim=(-16.2, 2.5), ylim=(-0.3, 5.1))
     ax.set_axis_off()
-    edges = itertools.pairwise([*np.log10(list(_BANDS.values())), 2.3])
-    for index, (name, (left, right)) in enumerate(zip(_BANDS, edges, strict=True)):
+    edges = itertools.pairwise([*np.log10(list(_BAND_STARTS.values())), 2.3])
+    for index, (name, (left, right)) in enumerate(
+        zip(_BAND_STARTS, edges, strict=True)
+    ):
         shade = (LIGHT_GRAY, "#efefef")[index % 2]
         ax.fill_between([left, right], 3.2, 3.8, color=shade, linewidth=0, zorder=-1)
         middle, height = (left + right) / 2, 4.5 if index in (1, 3) else 3.9
         ax.plot([middle, middle], [3.8, height], color=GRAY, linewidth=0.7)
         label(ax, middle, height, name, size=12)
-    violet, red = np.log10([_BANDS["visible"], _BANDS["infrared"]])
-    raster.pixels(ax, rainbow(), extent=(violet, red, 3.2, 3.8))
+    violet, red = np.log10([_BAND_STARTS["visible"], _BAND_STARTS["infrared"]])
+    raster.pixels(ax, _rainbow(), extent=(violet, red, 3.2, 3.8))
     rulers = {
         "wavelength (m)": {p: float(p) for p in range(-12, 3, 2)},
         "frequency (Hz)": {p: np.log10(c) - p for p in range(8, 22, 2)},
@@ -165,10 +202,10 @@ def along_the_spectrum() -> Explorer:
     zoom.set(xlim=(380, 780), ylim=(0, 1.6), yticks=[])
     zoom.set_xlabel("the visible band enlarged: wavelength (nm)")
     zoom.spines["left"].set_visible(False)
-    raster.pixels(zoom, rainbow(), extent=(380, 780, 0, 1))
+    raster.pixels(zoom, _rainbow(), extent=(380, 780, 0, 1))
 
     def draw(wavelength: float) -> str:
-        band = [name for name, start in _BANDS.items() if start <= wavelength][-1]
+        band = [name for name, start in _BAND_STARTS.items() if start <= wavelength][-1]
         ax.plot(
             [np.log10(wavelength)] * 2, [0.35, 3.05], "^-", color=PURPLE, markevery=[1]
         )
@@ -191,30 +228,40 @@ def along_the_spectrum() -> Explorer:
     )
 
 
-def _swatch(ax: Axes, title: str) -> None:
-    ax.set(xticks=[], yticks=[], title=title)
-    ax.spines[:].set_visible(True)
+def _wavelength_stops() -> dict[str, float]:
+    """Round wavelengths from 1 pm to 50 m, closer together in the visible band."""
+    stops = {}
+    for unit, power in {"pm": -12, "nm": -9, "µm": -6, "mm": -3, "m": 0}.items():
+        larger = {"nm": [100, 200, 250, 300, *range(400, 751, 50), 850], "m": []}
+        for number in [1, 2, 5, 10, 20, 50, *larger.get(unit, [100, 200, 500])]:
+            stops[f"{number} {unit}"] = float(f"{number}e{power}")
+    return stops
 
 
-def _window(wavelength: Floats, centre: float, width: float) -> Floats:
-    """1 within a band of wavelengths and 0 outside it, with edges 5 nm wide."""
-    return np.clip((width / 2 - np.abs(wavelength - centre)) / 5 + 0.5, 0, 1)
+def _power_of_ten(power: int) -> str:
+    return "10" + str(power).translate(_SUPERSCRIPTS)
+
+
+def _scientific(value: float) -> str:
+    """The value to three digits, such as 5.00 × 10⁻⁷."""
+    digits, power = f"{value:.2e}".split("e")
+    return f"{digits} × {_power_of_ten(int(power))}" if int(power) else digits
 
 
 def mix_a_paint() -> Explorer:
     """An invented reflectance with one raised band, and its colour in daylight."""
-    cie = datasets.cie()
+    cie = _cie()
     figure, (ax, swatch) = canvas(1, 2, height=290, widths=[3, 1])
-    wavelength_axis(ax, 1.05)
+    _wavelength_axis(ax, 1.05)
     ax.set_ylabel("reflectance (invented)")
-    _swatch(swatch, "in daylight")
+    _swatch_axes(swatch, "in daylight")
 
     def draw(centre: int, width: int, inside: float, outside: float) -> str:
-        band = _window(cie.wavelength, centre, width)
+        band = _pass_band(cie.wavelength, centre, width)
         reflectance = inside * band + outside * (1 - band)
         marks.area(ax, cie.wavelength, reflectance, GRAY)
         ax.plot(cie.wavelength, reflectance, color=INK, linewidth=2)
-        color = screen_colors(reflectance, cie.daylight)
+        color = _screen_colors(reflectance, cie.daylight)
         raster.pixels(swatch, color.reshape(1, 1, 3))
         return "on the screen: red {}, green {}, blue {}".format(*color)
 
@@ -232,23 +279,23 @@ def mix_a_paint() -> Explorer:
 
 def lamp_and_surface() -> Explorer:
     """Lamp × reflectance × sensitivity, and the colour and gray level that result."""
-    cie, patches = datasets.cie(), datasets.color_checker()
+    cie, patches = _cie(), datasets.color_checker()
     x = cie.wavelength
     lamps = {
         "daylight": cie.daylight / cie.daylight.max(),
         "tungsten": cie.tungsten / cie.tungsten.max(),
-        "450 nm only": _window(x, 450, 5),
-        "590 nm only": _window(x, 590, 5),
-        "650 nm only": _window(x, 650, 5),
+        "450 nm only": _pass_band(x, 450, 5),
+        "590 nm only": _pass_band(x, 590, 5),
+        "650 nm only": _pass_band(x, 650, 5),
     }
     figure, axes = canvas(1, 5, height=280, widths=[3, 3, 3, 1, 1])
     first, second, third, color, gray = axes
     titles = ["lamp (peak 1)", "× reflectance", "× V, rescaled"]
     for ax, title in zip(axes, titles, strict=False):
-        wavelength_axis(ax, 1.2)
+        _wavelength_axis(ax, 1.2)
         ax.set(title=title, xticks=[400, 550, 700], yticks=[0, 1])
-    _swatch(color, "colour")
-    _swatch(gray, "gray")
+    _swatch_axes(color, "colour")
+    _swatch_axes(gray, "gray")
     label(second, 780, 1.2, "dotted: reflectance", GRAY, va="top", size=12)
     label(third, 780, 1.2, "dotted: perfect white", GRAY, va="top", size=12)
 
@@ -261,11 +308,14 @@ def lamp_and_surface() -> Explorer:
             ax.plot(x, values, color=PURPLE)
         second.plot(x, reflectance, ":", color=INK)
         third.plot(x, white, ":", color=INK)
-        share = imaging.relative_luminance(reflectance, power, cie.photopic)
-        level = imaging.screen_gray(share)
-        raster.pixels(color, screen_colors(reflectance, power).reshape(1, 1, 3))
+        luminance = imaging.relative_luminance(reflectance, power, cie.photopic)
+        level = imaging.screen_gray(luminance)
+        raster.pixels(color, _screen_colors(reflectance, power).reshape(1, 1, 3))
         raster.pixels(gray, level.reshape(1, 1))
-        return f"Y = shaded area / white's area = {share:.3f}        gray level {level}"
+        return (
+            f"Y = shaded area / white's area = {luminance:.3f}        "
+            f"gray level {level}"
+        )
 
     return Explorer(
         figure,
@@ -280,6 +330,7 @@ def lamp_and_surface() -> Explorer:
 def _through_glass(
     reflectance: Floats, lamp: Floats, glass: Floats, sensitivity: Floats
 ) -> Floats:
+    """Each surface's relative luminance, seen through a filter."""
     return imaging.relative_luminance(reflectance, lamp * glass, sensitivity)
 
 
@@ -288,21 +339,25 @@ def filtered_chart(
 ) -> Explorer:
     """The chart in daylight, and in gray through a filter that passes one band.
 
-    `reading(reflectance, lamp, glass, sensitivity)` may be your own function.
+    Parameters
+    ----------
+    reading : function, optional
+        Your own `reading(reflectance, lamp, glass, sensitivity)`. `reflectance` has shape
+        (24, 81) and the others (81,). It returns 24 readings, where 1 is perfect white.
     """
     as_function(reading, "reading")
-    cie, patches = datasets.cie(), datasets.color_checker()
+    cie, patches = _cie(), datasets.color_checker()
     surfaces = np.array(list(patches.values()))
     titles = ["in daylight", "through the filter"]
     figure, (left, right) = raster.panels([(224, 336)] * 2, titles, readout_lines=1)
-    raster.pixels(left, chart_image(screen_colors(surfaces, cie.daylight)))
+    raster.pixels(left, _chart_image(_screen_colors(surfaces, cie.daylight)))
 
     def draw(centre: int, width: int) -> str:
-        glass = _window(cie.wavelength, centre, width)
+        glass = _pass_band(cie.wavelength, centre, width)
         arguments = surfaces, cie.daylight, glass, cie.photopic
-        shares = result_of(reading, *arguments, shape=(len(surfaces),))
-        raster.pixels(right, chart_image(imaging.screen_gray(shares.clip(0))))
-        named = dict(zip(patches, shares, strict=True))
+        readings = result_of(reading, *arguments, shape=(len(surfaces),))
+        raster.pixels(right, _chart_image(imaging.screen_gray(readings.clip(0))))
+        named = dict(zip(patches, readings, strict=True))
         return "readings:    " + "    ".join(
             f"{name} {named[name]:.2f}"
             for name in ("blue", "green", "red", "white 9.5")

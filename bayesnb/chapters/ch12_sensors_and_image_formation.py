@@ -17,8 +17,8 @@ from bayesnb.drawing.student import result_of
 from bayesnb.drawing.text import label
 from bayesnb.imaging import expose, resize
 
-YELLOW = "#f0e442"  # from the house palette's source, and visible on any gray
-NOT_YET_READ = 0.80, 0.88, 0.95
+_YELLOW = "#f0e442"  # Okabe and Ito's yellow, which shows on any gray
+_NOT_YET_READ = 0.80, 0.88, 0.95  # pale blue, so that it is no gray level
 
 
 def three_sensors() -> Explorer:
@@ -27,6 +27,7 @@ def three_sensors() -> Explorer:
     rows, columns = shape
 
     def sampled(m: int, n: int) -> Floats:
+        """The whole scene, 120 × 160 mm, at the centres of m × n pixels."""
         x, y = np.indices((m, n)) + 0.5
         return belt_scene(x * 120 / m, y * 160 / n)
 
@@ -41,23 +42,23 @@ def three_sensors() -> Explorer:
     # The tick at which each arrangement reads each pixel.
     schedules = [row * columns + column + 1, column + 1, np.ones(shape, int)]
 
-    def sensors(ax: Axes, where: Array, markersize: float) -> None:
-        ax.plot(column[where], row[where], "s", color=YELLOW, ms=markersize, mew=0)
+    def mark_sensors(ax: Axes, where: Array, markersize: float) -> None:
+        ax.plot(column[where], row[where], "s", color=_YELLOW, ms=markersize, mew=0)
 
     def draw(ticks: int) -> str:
         for k, (tick, markersize) in enumerate(
             zip(schedules, (6, 3.6, 2), strict=True)
         ):
-            sensors(axes[k], tick == min(ticks, tick.max()), markersize)
+            mark_sensors(axes[k], tick == min(ticks, tick.max()), markersize)
             done = (tick <= ticks)[..., np.newaxis]
-            pixels(axes[3 + k], np.where(done, image, NOT_YET_READ))
+            pixels(axes[3 + k], np.where(done, image, _NOT_YET_READ))
         down, across = divmod(ticks - 1, columns)
         if across < columns - 4:
-            marks.arrow(axes[0], (across, down), (across + 4, down), YELLOW)
+            marks.arrow(axes[0], (across, down), (across + 4, down), _YELLOW)
         if down < rows - 4:
-            marks.arrow(axes[0], (across, down), (across, down + 4), YELLOW)
+            marks.arrow(axes[0], (across, down), (across, down + 4), _YELLOW)
         if ticks < columns - 3:
-            marks.arrow(axes[1], (ticks - 1, 2), (ticks + 3, 2), YELLOW)
+            marks.arrow(axes[1], (ticks - 1, 2), (ticks + 3, 2), _YELLOW)
         single, strip, array = (np.count_nonzero(each <= ticks) for each in schedules)
         return (
             f"Pixels read by tick {ticks}:   single sensor {single},   strip {strip},   "
@@ -74,6 +75,7 @@ def three_sensors() -> Explorer:
 
 
 def _gray_levels(i: Floats, r: Floats, white: float, bits: int) -> Floats:
+    """f = i r as gray levels, where `white` or more gives the highest level."""
     return np.rint(np.minimum(i * r / white, 1) * (2**bits - 1))
 
 
@@ -83,10 +85,18 @@ def moving_lamp(
 ) -> Explorer:
     """A simulated lamp over a print of `image`, a dark card and a pale card.
 
-    `camera(i, r, white, bits)` may be your own function from light to gray levels.
+    Parameters
+    ----------
+    image : array of shape (rows, columns), optional
+        Your own gray image, as `imaging.read_image` gives. A large one is first reduced
+        to fit 140 × 190. The default is the photograph "camera".
+    camera : function, optional
+        Your own `camera(i, r, white, bits)`. It turns the illumination and the
+        reflectance, two arrays of one shape, into gray levels of that shape.
     """
     as_function(camera, "camera")
-    side, per_cm = 200, 5
+    side, per_cm = 200, 5  # in pixels
+    lamp_row, card_row = 130, 175
     photo = working_copy(image, 140, 190)
     photo = resize(photo, fitted_size(photo.shape, 140, 190), "nearest")
     r = np.full((side, side), 0.45)
@@ -94,7 +104,7 @@ def moving_lamp(
     r[top : top + photo.shape[0], left : left + photo.shape[1]] = 0.05 + 0.85 * photo
     cards = {"dark": (25, 0.3), "pale": (175, 0.8)}  # the centre's column, and r
     for centre, reflectance in cards.values():
-        r[155:195, centre - 20 : centre + 20] = reflectance
+        r[card_row - 20 : card_row + 20, centre - 20 : centre + 20] = reflectance
     titles = ["illumination i", "×  reflectance r", "=  image f"]
     figure, axes = panels([r.shape] * 3, titles, readout_lines=2)
     for ax in axes:
@@ -102,22 +112,24 @@ def moving_lamp(
     pixels(axes[1], r)
     for name, (centre, _) in cards.items():
         color = "white" if name == "dark" else "black"
-        label(axes[1], centre, 175, name, color, va="center")
+        label(axes[1], centre, card_row, name, color, va="center")
     x, y = np.ogrid[:side, :side]
 
     def draw(position: int, height: int) -> str:
-        squared = ((x - 130) ** 2 + (y - per_cm * position) ** 2) / per_cm**2
+        squared = ((x - lamp_row) ** 2 + (y - per_cm * position) ** 2) / per_cm**2
         cosine = height / np.sqrt(height**2 + squared)
-        i = 1000 * cosine * cosine * cosine  # inverse square, and the slant of the rays
+        # The inverse square law gives cos², and the slant of the rays one more cos.
+        i = 1000 * cosine**3
         levels = result_of(camera, i, r, 800.0, 8, shape=r.shape)
         pixels(axes[0], i, 1000)
         pixels(axes[2], levels, 255)
         axes[0].plot(
-            per_cm * position, 130, "o", color=YELLOW, mec="black", clip_on=False
+            per_cm * position, lamp_row, "o", color=_YELLOW, mec="black", clip_on=False
         )
+        lux, gray = i[card_row], levels[card_row]
         return "\n".join(
-            f"{name} card:   {i[175, centre]:.0f} lux × {reflectance} = "
-            f"{i[175, centre] * reflectance:.0f},   gray level {levels[175, centre]:.0f}"
+            f"{name} card:   {lux[centre]:.0f} lux × {reflectance} = "
+            f"{lux[centre] * reflectance:.0f},   gray level {gray[centre]:.0f}"
             for name, (centre, reflectance) in cards.items()
         )
 
@@ -132,7 +144,14 @@ def moving_lamp(
 
 
 def sensor_exposure(image: ArrayLike | None = None) -> Explorer:
-    """`image` as the scene for a simulated sensor, with photon noise and a full well."""
+    """`image` as the scene for a simulated sensor, with photon noise and a full well.
+
+    Parameters
+    ----------
+    image : array of shape (rows, columns), optional
+        Your own gray image, as `imaging.read_image` gives. A large one is first reduced
+        to fit 160 × 160. The default is the photograph "camera".
+    """
     scene = working_copy(image, 160, 160)
     size = fitted_size(scene.shape, 320, 320)
     titles = ["as recorded", "divided by the exposure"]

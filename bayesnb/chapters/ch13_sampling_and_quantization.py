@@ -1,5 +1,6 @@
-"""Chapter 13: how many samples, how many levels, and how to share bits between them."""
+"""Chapter 13: how many samples, how many levels, and how to divide bits between them."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 
@@ -24,7 +25,27 @@ from bayesnb.imaging import quantize, resize
 
 
 def two_sampled_waves(period: float, other_period: float, spacing: float) -> Picture:
-    """Two waves over 40 mm, with the first one's samples. All three lengths are in mm."""
+    """Draw two waves `cos(2π y / period)` over 40 mm, and the first one's samples.
+
+    Parameters
+    ----------
+    period : float
+        The period of the wave that is sampled, in mm. At least 0.5.
+    other_period : float
+        The period of the wave to compare it with, in mm. At least 0.5.
+    spacing : float
+        The distance from one sample to the next, in mm. At least 0.1.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> plots.two_sampled_waves(5, 20, spacing=4)
+    <Picture: Waves that repeat every 5 and 20 mm, with a dot on the first every 4 mm.>
+    """
     periods = [
         as_number(period, "period", 0.5),
         as_number(other_period, "other_period", 0.5),
@@ -54,7 +75,11 @@ def two_sampled_waves(period: float, other_period: float, spacing: float) -> Pic
 def scan_line(quantizer: Callable[[Floats, int], ArrayLike] = quantize) -> Explorer:
     """One line through the simulated fish, sampled and then quantized.
 
-    `quantizer(values, bits)` may be your own version of `imaging.quantize`.
+    Parameters
+    ----------
+    quantizer : function, optional
+        Your own `quantizer(values, bits)`, in place of `imaging.quantize`. It turns an
+        array of values from 0 to 1 into levels from 0 to `2**bits - 1`.
     """
     as_function(quantizer, "quantizer")
     y = (np.arange(2560) + 0.5) / 16
@@ -75,19 +100,19 @@ def scan_line(quantizer: Callable[[Floats, int], ArrayLike] = quantize) -> Explo
         centres = (edges[:-1] + edges[1:]) / 2
         values = belt_scene(54, centres)
         levels = result_of(quantizer, values, bits, shape=values.shape)
-        kept = (levels + 0.5) / count
+        stored = (levels + 0.5) / count
         if bits <= 4:
             borders = np.repeat(np.arange(1, count) / count, 3)
             ends = np.tile([0, 160, np.nan], count - 1)
             ax.plot(ends, borders, color=GRAY, alpha=0.3, linewidth=0.7)
         ax.plot(
-            np.repeat(edges, 2)[1:-1], np.repeat(kept, 2), color=PURPLE, linewidth=2
+            np.repeat(edges, 2)[1:-1], np.repeat(stored, 2), color=PURPLE, linewidth=2
         )
         ax.plot(centres, values, "o", color=INK, ms=4.5 if samples < 200 else 2, mew=0)
         label(ax, 1, 1, "● samples", ha="left", va="top", box=True)
         label(ax, 22, 1, "━ what is stored", PURPLE, ha="left", va="top", box=True)
         pixels(strip, levels[np.newaxis], count - 1)
-        error = _rms(np.repeat(kept, len(y) // samples) - line)
+        error = _rms(np.repeat(stored, len(y) // samples) - line)
         return (
             f"{samples} samples, {160 / samples:g} mm apart, in {count} levels:   "
             f"rms error {error:.3f}"
@@ -138,7 +163,14 @@ def sampling_limits() -> Explorer:
 
 
 def pixels_and_bits(image: ArrayLike | None = None) -> Explorer:
-    """A photograph with fewer samples and fewer levels, and the storage that it needs."""
+    """A photograph with fewer samples and fewer levels, and the storage that it needs.
+
+    Parameters
+    ----------
+    image : array of shape (rows, columns), optional
+        Your own gray image, as `imaging.read_image` gives. A large one is first reduced
+        to fit 256 × 256. The default is the photograph "camera".
+    """
     photo = working_copy(image, 256, 256)
     titles = ["{} × {}".format(*photo.shape), "resampled and quantized"]
     size = fitted_size(photo.shape, 256, 256)
@@ -152,7 +184,7 @@ def pixels_and_bits(image: ArrayLike | None = None) -> Explorer:
         (m, n), b = levels.shape, levels.size * bits
         return (
             f"L = {2**bits} levels.    b = {m} × {n} × {bits} = {b:,} bits "
-            f"= {-(-b // 8):,} bytes"
+            f"= {math.ceil(b / 8):,} bytes"
         )
 
     return Explorer(
@@ -165,7 +197,14 @@ def pixels_and_bits(image: ArrayLike | None = None) -> Explorer:
 
 
 def bit_budget(image: ArrayLike | None = None) -> Explorer:
-    """A fixed number of bits, spent on many coarse pixels or on a few fine ones."""
+    """A fixed number of bits, spent on many coarse pixels or on a few fine ones.
+
+    Parameters
+    ----------
+    image : array of shape (rows, columns), optional
+        Your own gray image, as `imaging.read_image` gives. A large one is first reduced
+        to fit 300 × 300. The default is the photograph "camera".
+    """
     photo = working_copy(image, 300, 300)
     coarse = _coarse_copies(photo, [10, 6, 5, 4, 3, 2, 1])
     sizes = [fitted_size(photo.shape, 300, 300), (300, 300)]
@@ -208,8 +247,9 @@ def bit_budget(image: ArrayLike | None = None) -> Explorer:
             f"   rms error {error:.3f}"
         )
 
-    first = coarse.get(2, photo).size  # so that the first picture just fits, at 1 bit
-    budgets = [-(-first // 2), first, 2 * first, 4 * first]
+    # At the starting size and budget, each pixel gets exactly 1 bit.
+    first = coarse.get(2, photo).size
+    budgets = [math.ceil(first / 2), first, 2 * first, 4 * first]
     return Explorer(
         figure,
         draw,
@@ -225,7 +265,10 @@ def _rms(difference: Floats) -> float:
 
 
 def _coarse_copies(photo: Floats, blocks: list[int]) -> dict[int, Floats]:
-    """The means of square blocks, for each width of block that gives a new shape."""
+    """The photograph averaged over square blocks, for each width of block.
+
+    Of the widths that give the same shape, only the last is kept.
+    """
     copies = {}
     for block in blocks:
         means = photo
@@ -238,10 +281,11 @@ def _coarse_copies(photo: Floats, blocks: list[int]) -> dict[int, Floats]:
 
 
 def _as_blocks(small: Array, block: int, shape: tuple[int, ...]) -> Array:
-    """Each pixel as a square of the same whole width, which adds no pattern of its own."""
+    """Repeat each pixel as a block × block square, and crop the result to `shape`."""
     return small.repeat(block, axis=1).repeat(block, axis=0)[: shape[0], : shape[1]]
 
 
 def _size_control(coarse: dict[int, Floats]) -> widgets.ValueWidget:
+    """A slider whose labels are the copies' shapes, and whose value is the block's width."""
     options = {"{} × {}".format(*each.shape): block for block, each in coarse.items()}
     return steps("pixels M × N", 2 if 2 in coarse else 1, options)

@@ -19,22 +19,7 @@ from bayesnb.drawing.style import GRAY, PURPLE, RED
 from bayesnb.drawing.text import label
 from bayesnb.imaging import resize
 
-TINY = np.array([[20, 120, 200], [60, 240, 160], [0, 90, 40]], np.uint8)
-
-
-def _centred(ax: Axes, image: Array, zoom: int = 1) -> None:
-    """Draw the image in the middle of its panel, enlarged exactly `zoom` times."""
-    height, width = np.multiply(image.shape, zoom)
-    left, bottom = (np.round(ax.bbox.size) - [width, height]) // 2
-    pixels(ax, image, extent=(left, left + width, bottom, bottom + height))
-
-
-def _square_panels(side: int, titles: list[str]) -> tuple[Figure, list[Axes]]:
-    """Panels whose coordinates are screen pixels."""
-    figure, axes = panels([(side, side)] * len(titles), titles, readout_lines=2)
-    for ax in axes:
-        ax.set(xlim=(0, side), ylim=(0, side))
-    return figure, axes
+_TINY = np.array([[20, 120, 200], [60, 240, 160], [0, 90, 40]], np.uint8)
 
 
 def new_grid() -> Explorer:
@@ -43,10 +28,10 @@ def new_grid() -> Explorer:
     figure, (old, new) = panels([(330, 330)] * 2, titles, readout_lines=2)
     for ax in (old, new):
         ax.set(xlim=(0, 1), ylim=(1, 0))
-    pixels(old, TINY)
+    pixels(old, _TINY)
 
     def draw(rows: int, columns: int) -> str:
-        pixels(new, resize(TINY, (rows, columns), "nearest"))
+        pixels(new, resize(_TINY, (rows, columns), "nearest"))
         down, across = np.arange(1, rows) / rows, np.arange(1, columns) / columns
         ends = [0, 1, np.nan]
         lines = (
@@ -83,7 +68,7 @@ def bilinear_patch() -> Explorer:
     label(cuts, 0.02, 258, "—  along the row of the dot", RED, ha="left", va="top")
     label(cuts, 0.02, 240, "- -  along the diagonal", PURPLE, ha="left", va="top")
     t = np.linspace(0, 1, 101)
-    (d, right), (below, _) = TINY[:2, :2].tolist()
+    (d, right), (below, _) = _TINY[:2, :2].tolist()
     a, b = below - d, right - d
 
     def draw(corner: int, twist: bool, x: float, y: float) -> str:
@@ -102,9 +87,9 @@ def bilinear_patch() -> Explorer:
         for ax, line, dot in ((patch, [x, x], x), (cuts, v(x, t[::100]), v(x, y))):
             ax.plot([0, 1], line, color=RED, linewidth=2)
             ax.plot(y, dot, "o", color=RED, mec="white", ms=9, clip_on=False)
-        term = f"{'−' if c < 0 else '+'} {abs(c)} xy " * twist
+        cross_term = f"{'−' if c < 0 else '+'} {abs(c)} xy " * twist
         return (
-            f"v = {a} x + {b} y {term}+ {d}        "
+            f"v = {a} x + {b} y {cross_term}+ {d}        "
             f"v({x:.2f}, {y:.2f}) = {v(x, y):.1f}\n"
             f"The formula gives {v(1, 1)} at the bottom right, where the pixel is {corner}."
         )
@@ -124,7 +109,11 @@ def bilinear_patch() -> Explorer:
 def zoomed_photograph(image: ArrayLike | None = None) -> Explorer:
     """Part of a photograph, zoomed by nearest neighbour and by bilinear interpolation.
 
-    `image` may be your own gray image. It is first averaged down to fit 512 × 512.
+    Parameters
+    ----------
+    image : array of shape (rows, columns), optional
+        Your own gray image, as `imaging.read_image` gives. A large one is first reduced
+        to fit 512 × 512. The default is the photograph "camera".
     """
     gray, side = to_bytes(working_copy(image, 512, 512)), 336
     figure, axes = _square_panels(side, ["nearest neighbour", "bilinear"])
@@ -137,7 +126,7 @@ def zoomed_photograph(image: ArrayLike | None = None) -> Explorer:
         jumps = []
         for ax, method in zip(axes, ("nearest", "bilinear"), strict=True):
             zoomed = resize(part, tuple(size * factor), method)
-            _centred(ax, zoomed)
+            _draw_centred(ax, zoomed)
             signed = zoomed.astype(np.int16)
             jumps.append(max(np.abs(np.diff(signed, axis=k)).max() for k in (0, 1)))
         return (
@@ -163,8 +152,15 @@ def shrunk_photograph(
 ) -> Explorer:
     """A photograph shrunk by nearest neighbour, bilinear interpolation and averaging.
 
-    `image` may be your own gray image. It is first averaged down to fit 512 × 512, and
-    its middle 448 × 448 is used. `average(image, k)` may be your own block averaging.
+    Parameters
+    ----------
+    image : array of shape (rows, columns), optional
+        Your own gray image, as `imaging.read_image` gives. A large one is first reduced
+        to fit 512 × 512, and its middle 448 × 448 is used. The default is
+        the photograph "brick".
+    average : function, optional
+        Your own `average(image, k)`, for the third panel. It returns the mean of each
+        k × k block of the image.
     """
     gray, side = to_bytes(working_copy(image, 512, 512, "brick")), 224
     if average is not None:
@@ -190,13 +186,15 @@ def shrunk_photograph(
 
     def draw(factor: int, shift: int) -> str:
         changes = []
-        for ax, method, now, before in zip(
+        for ax, method, shifted, unshifted in zip(
             axes, methods, shrunk(factor, shift), shrunk(factor, 0), strict=True
         ):
-            _centred(ax, now, factor // 2)
-            changes.append(f"{method} {np.abs(now.astype(int) - before).mean():.1f}")
+            _draw_centred(ax, shifted, factor // 2)
+            change = np.abs(shifted.astype(int) - unshifted).mean()
+            changes.append(f"{method} {change:.1f}")
+        rows, columns = shifted.shape
         return (
-            f"Shrunk to {now.shape[0]} × {now.shape[1]}, with each new pixel shown as "
+            f"Shrunk to {rows} × {columns}, with each new pixel shown as "
             f"{factor // 2} × {factor // 2}.\n"
             f"Mean change of gray level caused by the shift: {', '.join(changes)}"
         )
@@ -209,3 +207,18 @@ def shrunk_photograph(
         factor=slider("shrink factor", 8, 2, 16, 2),
         shift=slider("shift (old pixels)", 0, 0, 8),
     )
+
+
+def _square_panels(side: int, titles: list[str]) -> tuple[Figure, list[Axes]]:
+    """Panels whose coordinates are screen pixels."""
+    figure, axes = panels([(side, side)] * len(titles), titles, readout_lines=2)
+    for ax in axes:
+        ax.set(xlim=(0, side), ylim=(0, side))
+    return figure, axes
+
+
+def _draw_centred(ax: Axes, image: Array, zoom: int = 1) -> None:
+    """Draw the image in the middle of its panel, enlarged exactly `zoom` times."""
+    height, width = np.multiply(image.shape, zoom)
+    left, bottom = (np.round(ax.bbox.size) - [width, height]) // 2
+    pixels(ax, image, extent=(left, left + width, bottom, bottom + height))

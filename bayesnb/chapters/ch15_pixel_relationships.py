@@ -20,15 +20,34 @@ from bayesnb.imaging import components, shortest_path
 from bayesnb.imaging.adjacency import ADJACENCIES, N4, ND, links
 from bayesnb.imaging.arguments import as_image, as_mask
 
-PAINTS = np.rint(255 * to_rgba_array([RED, BLUE, GREEN, ORANGE, PURPLE])[:, :3])
-SMALL = np.array([[3, 1, 2, 1], [2, 2, 0, 2], [1, 2, 1, 1], [1, 0, 1, 2]])
+_PAINTS = np.rint(255 * to_rgba_array([RED, BLUE, GREEN, ORANGE, PURPLE])[:, :3])
+_SMALL = np.array([[3, 1, 2, 1], [2, 2, 0, 2], [1, 2, 1, 1], [1, 0, 1, 2]])
 Pixel = tuple[int, int]
 
 
 def painted(labels: ArrayLike, under: ArrayLike | None = None) -> Array:
-    """An RGB image with labels 1, 2, … in five colours that repeat.
+    """Colour the labelled pixels of an image, for `plots.images` to show.
 
-    Where the label is 0 it is black, or shows the gray image `under`.
+    Labels 1, 2, 3, 4 and 5 are red, blue, green, orange and purple. Then the colours
+    repeat.
+
+    Parameters
+    ----------
+    labels : array of shape (rows, columns)
+        Whole numbers, as from `imaging.components`, or a mask. 0 is the background.
+    under : array of shape (rows, columns), optional
+        A gray image to show in the background, which is otherwise black.
+
+    Returns
+    -------
+    array of shape (rows, columns, 3)
+        Red, green and blue, as uint8.
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> plots.painted([[0, 1, 2]]).tolist()
+    [[[0, 0, 0], [196, 60, 0], [0, 114, 178]]]
     """
     labels = as_image(labels, "labels")
     if labels.ndim != 2 or labels.dtype.kind == "f" or labels.min() < 0:
@@ -38,22 +57,39 @@ def painted(labels: ArrayLike, under: ArrayLike | None = None) -> Array:
         gray = to_bytes(as_image(under, "under"))
     if gray.shape != labels.shape:
         raise ValueError(f"under must have shape {labels.shape}, but has {gray.shape}")
-    palette = np.vstack([np.arange(256).repeat(3).reshape(-1, 3), PAINTS])
-    index = np.where(labels, 256 + (labels.astype(int) - 1) % len(PAINTS), gray)
+    # The palette has the 256 grays, and then the paints.
+    palette = np.vstack([np.arange(256).repeat(3).reshape(-1, 3), _PAINTS])
+    index = np.where(labels, 256 + (labels.astype(int) - 1) % len(_PAINTS), gray)
     return palette.astype(np.uint8).take(index, axis=0)
 
 
 def adjacency_links(mask: ArrayLike) -> Picture:
-    """A small mask three times, with its 4-, 8- and m-adjacent pixels joined."""
+    """Draw a small mask three times, with its 4-, 8- and m-adjacent pixels joined.
+
+    Parameters
+    ----------
+    mask : array of shape (rows, columns)
+        True or 1 where a pixel's level is in V. At most 20 × 20.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> plots.adjacency_links([[0, 1, 1], [0, 1, 0], [0, 0, 1]])
+    <Picture: The pixels of V as dots, three times. ...>
+    """
     mask = as_mask(mask)
     if max(mask.shape) > 20:
         raise ValueError(f"mask must be at most 20 × 20, but has shape {mask.shape}")
     size = fitted_size(mask.shape, 210, 210, 70)
     figure, axes = panels([size] * 3, [f"{each}-adjacency" for each in ADJACENCIES])
     for ax, adjacency in zip(axes, ADJACENCIES, strict=True):
-        squared_paper(ax, mask.astype(int))
-        tint(ax, mask)
-        draw_links(ax, mask, adjacency, INK)
+        _squared_paper(ax, mask.astype(int))
+        _tint_mask(ax, mask)
+        _draw_links(ax, mask, adjacency, INK)
     alt = (
         "The pixels of V as dots, three times. 4-adjacency joins them across sides, "
         "8-adjacency across corners too, and m-adjacency at corners with no way round."
@@ -61,7 +97,7 @@ def adjacency_links(mask: ArrayLike) -> Picture:
     return Picture(figure, alt)
 
 
-def squared_paper(ax: Axes, image: Array) -> None:
+def _squared_paper(ax: Axes, image: Array) -> None:
     """Rule a square for each pixel, with its value in the corner, clear of any links."""
     pixel_axes(ax, image.shape)
     rows, columns = image.shape
@@ -71,13 +107,13 @@ def squared_paper(ax: Axes, image: Array) -> None:
         label(ax, column - 0.17, row - 0.49, str(value), va="top")
 
 
-def tint(ax: Axes, mask: Array) -> None:
+def _tint_mask(ax: Axes, mask: Array) -> None:
     """Colour the pixels of V, letting what is written on them show through."""
     rgba = mask[..., np.newaxis] * np.array([255, 190, 0, 80], np.uint8)
     pixels(ax, rgba, extent=(-0.5, mask.shape[1] - 0.5, mask.shape[0] - 0.5, -0.5))
 
 
-def draw_links(ax: Axes, mask: Array, adjacency: int | str, color: str) -> None:
+def _draw_links(ax: Axes, mask: Array, adjacency: int | str, color: str) -> None:
     """A dot on each pixel of V, and a line between each adjacent pair."""
     ends = [
         point
@@ -95,13 +131,13 @@ def pixel_neighbours() -> Explorer:
     titles = ["N₄(p) and 4-adjacency", "N₈(p) and 8-adjacency"]
     figure, axes = panels([(330, 330)] * 2, titles, readout_lines=2)
     for ax in axes:
-        squared_paper(ax, SMALL)
+        _squared_paper(ax, _SMALL)
         ax.set(xlim=(-1.5, 4.5), ylim=(4.5, -1.5))
 
     def draw(row: int, column: int, V: tuple[int, ...]) -> str:
-        mask, text = np.isin(SMALL, V), []
+        mask, text = np.isin(_SMALL, V), []
         for ax, offsets in zip(axes, (N4, N4 + ND), strict=True):
-            tint(ax, mask)
+            _tint_mask(ax, mask)
             around = np.add(offsets, (row, column))
             is_inside = ((around >= 0) & (around < 4)).all(axis=1)
             inside = around[is_inside]
@@ -118,7 +154,7 @@ def pixel_neighbours() -> Explorer:
                 f"{n}-neighbours: {len(inside)} inside, {len(adjacent)} adjacent"
             )
         return (
-            f"p = ({row}, {column}) has level {SMALL[row, column]}, which is "
+            f"p = ({row}, {column}) has level {_SMALL[row, column]}, which is "
             f"{'in' if mask[row, column] else 'not in'} V (yellow).    "
             "○ neighbour    ● adjacent    × outside\n"
             f"{text[0]}        {text[1]}"
@@ -141,25 +177,29 @@ def pixel_paths(
 ) -> Explorer:
     """Shortest 4-, 8- and m-paths across a small image, as V changes.
 
-    `search(mask, start, end, adjacency)` may be your own, for the 4- and the 8-path.
+    Parameters
+    ----------
+    search : function, optional
+        Your own `search(mask, start, end, adjacency)`, for the 4-path and the 8-path. It
+        returns a list of (row, column) pairs, or None if there is no path.
     """
     as_function(search, "search")
     start, end = (3, 0), (0, 3)
     titles = [f"{each}-path" for each in ADJACENCIES]
     figure, axes = panels([(224, 224)] * 3, titles, readout_lines=1)
     for ax in axes:
-        squared_paper(ax, SMALL)
+        _squared_paper(ax, _SMALL)
         for name, (row, column) in (("p", start), ("q", end)):
             label(ax, column, row, name, RED, va="center", size=15, offset=(14, -13))
 
     def draw(**chosen: bool) -> str:
         V = [level for level in range(4) if chosen[f"has_{level}"]]
-        mask, lengths = np.isin(SMALL, V), []
+        mask, lengths = np.isin(_SMALL, V), []
         paths = [search(mask.copy(), start, end, each) for each in (4, 8)]
         paths.append(shortest_path(mask, start, end, "m"))
         for ax, adjacency, path in zip(axes, ADJACENCIES, paths, strict=True):
-            tint(ax, mask)
-            draw_links(ax, mask, adjacency, GRAY)
+            _tint_mask(ax, mask)
+            _draw_links(ax, mask, adjacency, GRAY)
             if path is None:
                 lengths.append(f"{adjacency}-path: none")
                 continue
@@ -183,7 +223,11 @@ def pixel_paths(
 def thresholded_components(image: ArrayLike | None = None) -> Explorer:
     """The components of a photograph and their areas, as V and the adjacency change.
 
-    `image` may be your own gray image. It is first averaged down to fit 320 × 384.
+    Parameters
+    ----------
+    image : array of shape (rows, columns), optional
+        Your own gray image, as `imaging.read_image` gives. A large one is first reduced
+        to fit 320 × 384. The default is the photograph "coins".
     """
     gray = to_bytes(working_copy(image, 320, 384, "coins"))
     height, width = fitted_size(gray.shape, 320, 384)
@@ -204,17 +248,19 @@ def thresholded_components(image: ArrayLike | None = None) -> Explorer:
 
     @lru_cache(maxsize=32)
     def measured(threshold: int, adjacency: int, dark: bool) -> tuple[Array, ...]:
+        """The labels, each component's area, and whether it touches the border."""
         mask = gray < threshold if dark else gray >= threshold
         labels, count = components(mask, adjacency)
-        rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+        border = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         areas = np.bincount(labels.ravel(), minlength=count + 1)
-        return labels, areas[1:], np.bincount(rim, minlength=count + 1)[1:] > 0
+        return labels, areas[1:], np.bincount(border, minlength=count + 1)[1:] > 0
 
     def draw(
         threshold: int, adjacency: int, least: int, clear: bool, dark: bool
     ) -> str:
         labels, areas, at_border = measured(threshold, adjacency, dark)
         kept = (areas >= least) & ~(at_border & clear)
+        # A colour for each label: the kept ones are numbered again, the rest are gray.
         colors = painted([np.append(0, kept.cumsum())])[0]
         colors[1:][~kept] = 200
         pixels(picture, colors.take(labels, axis=0))

@@ -22,18 +22,18 @@ from bayesnb.imaging.arguments import as_two_items
 from bayesnb.imaging.camera import sample
 from bayesnb.imaging.sorter import MIN_LENGTH
 
-LOSS = np.array([[0.0, 4.0], [1.0, 0.0]])
-BRIGHT = 480_000  # electrons from a white scene
-ROWS = (2, 4, 8, 16)  # a camera has three times as many columns
+_LOSS = np.array([[0.0, 4.0], [1.0, 0.0]])  # euros: a row for each action
+_BRIGHT_ELECTRONS = 480_000  # from a white scene
+_CAMERA_ROWS = (2, 4, 8, 16)  # a camera has three times as many columns
 
 
 def sorter_stages() -> Explorer:
     """One simulated fish at each stage of a sorter that is trained for each camera."""
     known, shown = fish_on_belt(200, rng=1), fish_on_belt(12, rng=4)
     lamps: dict[str, tuple[float | Floats, int]] = {
-        "bright": (1.0, BRIGHT),
+        "bright": (1.0, _BRIGHT_ELECTRONS),
         "dim": (1.0, 3000),
-        "from the left": (np.linspace(1, 0.25, 48), BRIGHT),
+        "from the left": (np.linspace(1, 0.25, 48), _BRIGHT_ELECTRONS),
     }
     titles = [
         "1. light i × r",
@@ -42,10 +42,11 @@ def sorter_stages() -> Explorer:
         "4. largest component",
     ]
     figure, axes = panels([(112, 336)] * 4, titles, 2, readout_lines=2)
-    pixel_axes(axes[3], (16, 48))
+    pixel_axes(axes[3], shown.cover.shape[1:])
 
     @cache
     def exposed(rows: int, lamp: str) -> list[Floats]:
+        """The sensor's response to the known fish, and to those that are shown."""
         i, electrons = lamps[lamp]
         return [
             capture(i * catch.reflectance, (rows, 3 * rows), electrons, seed)
@@ -66,13 +67,13 @@ def sorter_stages() -> Explorer:
         pixels(axes[3], sorter.find(levels))
         x, truth = sorter.measure(levels), shown.features[k]
         posterior = sorter.posterior(levels)
-        risk = conditional_risk(posterior, LOSS)
+        risk = conditional_risk(posterior, _LOSS)
         measured = f"Measured: {x[0]:.1f}, {x[1]:.1f} dm"
         return (
             f"A {FISH[shown.species[k]]} of lightness {truth[0]:.1f} and length "
             f"{truth[1]:.1f} dm.   {measured if x[1] >= MIN_LENGTH else 'No fish found'}.\n"
             f"P(sea bass) = {posterior[0]:.2f}.   Risk as sea bass {risk[0]:.2f}, as salmon "
-            f"{risk[1]:.2f}, so sell it as {FISH[int(bayes_action(posterior, LOSS))]}."
+            f"{risk[1]:.2f}, so sell it as {FISH[int(bayes_action(posterior, _LOSS))]}."
         )
 
     return Explorer(
@@ -82,12 +83,13 @@ def sorter_stages() -> Explorer:
         "and the largest component of those.",
         fish=slider("fish number", 1, 1, 12),
         lamp=menu("lamp", list(lamps)),
-        rows=steps("pixels", 16, {f"{m} × {3 * m}": m for m in ROWS}),
+        rows=steps("pixels", 16, {f"{m} × {3 * m}": m for m in _CAMERA_ROWS}),
         bits=slider("bits k", 4, 1, 6),
     )
 
 
 def _cheapest(prices: Floats, risks: Floats, bars: Floats, target: float) -> int:
+    """The index of the cheapest camera whose whole error bar meets the target, or −1."""
     good = np.flatnonzero(risks + bars <= target)
     return int(min(good, key=lambda k: (prices[k], risks[k]), default=-1))
 
@@ -95,13 +97,13 @@ def _cheapest(prices: Floats, risks: Floats, bars: Floats, target: float) -> int
 def _small_trial() -> dict[tuple[int, int], Floats]:
     """The chapter's experiment, with 200 known fish and 600 unseen ones."""
     catch, losses = fish_on_belt(800, rng=1), {}
-    for rows in ROWS:
-        shares = capture(catch.reflectance, (rows, 3 * rows), BRIGHT, rng=0)
+    for rows in _CAMERA_ROWS:
+        filled = capture(catch.reflectance, (rows, 3 * rows), _BRIGHT_ELECTRONS, rng=0)
         for bits in (1, 2, 3, 4):
-            old, new = np.split(quantize(shares, bits), [200])
+            old, new = np.split(quantize(filled, bits), [200])
             sorter = FishSorter(old, bits, catch.cover[:200], catch.species[:200])
-            action = bayes_action(sorter.posterior(new), LOSS)
-            losses[rows, bits] = LOSS[action, catch.species[200:]]
+            action = bayes_action(sorter.posterior(new), _LOSS)
+            losses[rows, bits] = _LOSS[action, catch.species[200:]]
     return losses
 
 
@@ -123,8 +125,14 @@ def camera_shop(
 ) -> Explorer:
     """Each camera's measured risk against its cost, and the cheapest that meets a target.
 
-    `losses[rows, bits]` holds the loss on each unseen fish; without it, a small trial is
-    run. `choose(prices, risks, bars, target)` may be your own: it gives an index, or −1.
+    Parameters
+    ----------
+    losses : dict from (rows, bits) to array of shape (fish,), optional
+        Each camera's loss on each of 60 or more unseen fish. Without it, a small trial
+        is run.
+    choose : function, optional
+        Your own `choose(prices, risks, bars, target)`. The first three have a value for
+        each camera. It returns the index of the camera to buy, or -1 for none.
     """
     as_function(choose, "choose")
     cameras, table = _as_trial(_small_trial() if losses is None else losses)
@@ -207,16 +215,20 @@ def drifting_lamp() -> Explorer:
         label(ax, 8.5, 11 - 0.55 * kind, text, LOOKS[kind].color, ha="left", va="top")
 
     @cache
-    def under(lamp: int) -> tuple[FishSorter, Array]:
-        levels = quantize(capture(lamp / 100 * scenes, shape, BRIGHT, rng=0), bits)
+    def photographed(lamp: int) -> tuple[FishSorter, Array]:
+        """A sorter trained under this lamp, and its pictures of the unseen fish."""
+        levels = quantize(
+            capture(lamp / 100 * scenes, shape, _BRIGHT_ELECTRONS, rng=0), bits
+        )
         sorter = FishSorter(levels[:known], bits, cover, catch.species[:known])
         return sorter, levels[known:]
 
     @cache
     def outcome(lamp: int, trained_at: int) -> tuple[Floats, Floats]:
-        sorter, levels = under(trained_at)[0], under(lamp)[1]
-        action = bayes_action(sorter.posterior(levels), LOSS)
-        return sorter.measure(levels), LOSS[action, species]
+        """Each unseen fish's measurements, and the loss on it."""
+        sorter, levels = photographed(trained_at)[0], photographed(lamp)[1]
+        action = bayes_action(sorter.posterior(levels), _LOSS)
+        return sorter.measure(levels), _LOSS[action, species]
 
     def draw(lamp: int, retrain: bool) -> str:
         trained_at = lamp if retrain else 100
@@ -226,11 +238,12 @@ def drifting_lamp() -> Explorer:
             marks.points(
                 ax, dots[species == kind], LOOKS[kind], markersize=4, alpha=0.7
             )
-        model = under(trained_at)[0].model
+        model = photographed(trained_at)[0].model
         assert model is not None
         # The two risks are equal where the log odds on a sea bass reach ln(λ₁₂ / λ₂₁).
+        log_odds = np.log(_LOSS[0, 1] / _LOSS[1, 0])
         line, ends = model.boundary(), np.array([2.0, 11.0])
-        across = (np.log(4) - line.w0 - line.w[1] * ends) / line.w[0]
+        across = (log_odds - line.w0 - line.w[1] * ends) / line.w[0]
         ax.plot(across, ends, color=RED, linewidth=1.8)
         for text, side, shift in [
             ("← salmon", "right", -22),
@@ -238,8 +251,9 @@ def drifting_lamp() -> Explorer:
         ]:
             label(ax, across[0], 2, text, RED, ha=side, offset=(shift, 2))
         bar = 2 * paid.std(ddof=1) / len(paid) ** 0.5
+        refunded, cheap = np.sum(paid == _LOSS[0, 1]), np.sum(paid == _LOSS[1, 0])
         return (
-            f"Of {len(paid)} fish:   {np.sum(paid == 4)} refunded,   {np.sum(paid == 1)} "
+            f"Of {len(paid)} fish:   {refunded} refunded,   {cheap} "
             f"sold cheaply,   risk {paid.mean():.2f} ± {bar:.2f}"
         )
 

@@ -6,7 +6,7 @@ from scipy import constants
 from skimage.color import xyz2rgb
 
 from bayesnb import datasets, explorers, imaging, plots
-from bayesnb.chapters.ch11_light_and_spectrum import screen_colors
+from bayesnb.chapters.ch11_light_and_spectrum import _screen_colors as screen_colors
 
 CIE = datasets.cie()
 PATCHES = np.array(list(datasets.color_checker().values()))
