@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9
   - contourpy>=1.2
   - ipykernel>=6.29
   - ipython>=8.20

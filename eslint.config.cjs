@@ -4,6 +4,6 @@ const globals = require("globals");
 module.exports = [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser, sourceType: "script" } },
-  // This one ends the module that the others are joined into.
-  { files: ["**/desk.js"], languageOptions: { sourceType: "module" } },
+  // These are widgets' modules. The desk's other scripts are joined into desk.js.
+  { files: ["**/desk.js", "**/keyboard.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from bayesnb.arguments import as_function, as_instance
 from bayesnb.drawing.figure import Picture
+from bayesnb.drawing.keyboard import KeyGuard
 from bayesnb.drawing.painter import Painter
 from bayesnb.drawing.style import INK, RED
 
@@ -63,7 +64,7 @@ class Explorer(Picture):
         self._message = widgets.HTML(layout={"display": "none"})
         width = f"{round(figure.bbox.width)}px"
         panel = widgets.Box(
-            list(controls.values()),
+            [*controls.values(), KeyGuard()],
             layout={"flex_flow": "row wrap", "max_width": width},
         )
         self._widget = widgets.VBox(
