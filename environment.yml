@@ -16,11 +16,11 @@ dependencies:
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0
-  - pi-heif>=0.20
   - pillow>=11.0
   - rich>=13.7
   - scipy>=1.13
   - typer>=0.27.3
   - pip
   - pip:
+      - pi-heif>=0.20
       - --editable .

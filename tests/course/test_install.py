@@ -36,10 +36,12 @@ def test_environment_yml_agrees_with_pyproject():
     assert environment["channels"] == ["conda-forge", "nodefaults"]
     *packages, through_pip = environment["dependencies"]
     expected = [f"python{PROJECT['requires-python']}", *PROJECT["dependencies"], "pip"]
+    (heif,) = (each for each in expected if each.startswith("pi-heif"))
+    expected.remove(heif)  # it comes through pip
     assert [
         each.replace("matplotlib-base", "matplotlib") for each in packages
     ] == expected
-    assert through_pip == {"pip": ["--editable ."]}
+    assert through_pip == {"pip": [heif, "--editable ."]}
 
 
 def test_constraints_pin_every_requirement():
