@@ -1,4 +1,4 @@
-"""The simulated fish as scenes: each lies on its own stretch of belt, among some ice."""
+"""The simulated fish as scenes: each lies on its own piece of belt, with some ice."""
 
 from typing import NamedTuple
 
@@ -13,12 +13,24 @@ MAX_FISH = 50_000  # each takes 12 kB
 
 
 class Catch(NamedTuple):
-    """n scenes, and the truth about the fish in each."""
+    """n scenes, and the truth about the fish in each.
 
-    reflectance: Floats  # (n, 16, 48), between 0 and 1
-    cover: Floats  # (n, 16, 48): the share of each cell that the fish covers
-    features: Floats  # (n, 2): lightness, and length in dm
-    species: Array  # (n,): 0 for sea bass, 1 for salmon
+    Attributes
+    ----------
+    reflectance : array of shape (n, 16, 48)
+        The scenes, from 0 to 1.
+    cover : array of shape (n, 16, 48)
+        The fraction of each cell that the fish covers.
+    features : array of shape (n, 2)
+        Lightness, and length in dm.
+    species : array of shape (n,)
+        0 for sea bass and 1 for salmon.
+    """
+
+    reflectance: Floats
+    cover: Floats
+    features: Floats
+    species: Array
 
 
 def fish_on_belt(n: int, rng: np.random.Generator | int) -> Catch:
@@ -28,6 +40,22 @@ def fish_on_belt(n: int, rng: np.random.Generator | int) -> Catch:
     average. Length is independent of lightness: N(7, 1) for sea bass and N(6, 1) for
     salmon, kept from 2 to 11 dm.
 
+    Parameters
+    ----------
+    n : int
+        The number of fish, up to 50,000.
+    rng : numpy.random.Generator or int
+        A random generator, or a seed for one.
+
+    Returns
+    -------
+    Catch
+        A named tuple. Its `reflectance` holds the scenes, and `cover` the fraction of
+        each cell that is fish: both have shape (n, 16, 48). Its `features`, of shape
+        (n, 2), are lightness and length. Its `species` are 0 for sea bass, 1 for salmon.
+
+    Examples
+    --------
     >>> fish_on_belt(5, rng=0).reflectance.shape
     (5, 16, 48)
     """
@@ -50,7 +78,7 @@ def fish_on_belt(n: int, rng: np.random.Generator | int) -> Catch:
 
 
 def _cover(down: Floats, along: Floats, length: Floats) -> Floats:
-    """The fish's share of a cell `down` dm below its spine and `along` dm from its tail."""
+    """How much of a cell is fish, `down` dm below its spine and `along` dm from its tail."""
     t = along / length
     body = 0.14 * (1 - ((t - 0.56) / 0.47) ** 2)
     tail = 0.12 - 0.34 * t

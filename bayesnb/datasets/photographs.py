@@ -9,8 +9,20 @@ from bayesnb.imaging import read_image
 
 
 def photograph(name: str, color: bool = False) -> Array:
-    """A bundled photograph as uint8: gray, or with `color` of shape (rows, columns, 3).
+    """One of the real photographs that come with the course.
 
+    Parameters
+    ----------
+    name : {"brick", "camera", "chelsea", "coins", "retina", "text"}
+    color : bool
+        Whether to give red, green and blue in place of gray.
+
+    Returns
+    -------
+    array of uint8, of shape (rows, columns), or (rows, columns, 3) with `color`
+
+    Examples
+    --------
     >>> photograph("camera").shape
     (512, 512)
     """

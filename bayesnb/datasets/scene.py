@@ -4,24 +4,33 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Floats, as_floats
+from bayesnb.imaging.arguments import require_matching
 
 
 def belt_scene(x: ArrayLike, y: ArrayLike) -> Floats:
-    """The brightness, between 0 and 1, of a fish on a belt, x mm down and y mm across.
+    """The intensity f(x, y) at any point of a scene that shows a fish on a belt.
 
     The fish lies within 120 × 160 mm. The stripes on its body and the rays of its tail
-    repeat every 5 mm. `x` and `y` are broadcast together.
+    repeat every 5 mm.
 
+    Parameters
+    ----------
+    x, y : float or array
+        The distances down and across, in mm. Arrays are broadcast together.
+
+    Returns
+    -------
+    array
+        The intensity at each point, from 0 to 1.
+
+    Examples
+    --------
     >>> print(belt_scene(60, [0, 100]).round(2))
     [0.12 0.78]
     """
+    given = {"x": x, "y": y}
     x, y = as_floats(x, "x"), as_floats(y, "y")
-    try:
-        np.broadcast_shapes(x.shape, y.shape)
-    except ValueError:
-        raise ValueError(
-            f"x and y must broadcast together, but have shapes {x.shape} and {y.shape}"
-        ) from None
+    require_matching(**given)
     down = x - 60
     body = _inside(32 * (1 - np.hypot(down / 32, (y - 94) / 58)))
     tail = _inside(np.minimum(np.minimum(y - 7, 44 - y), 36 - 0.7 * y - np.abs(down)))

@@ -13,8 +13,25 @@ SALMON = Normal(4, 1.0**2)
 def fish(
     n: int, rng: np.random.Generator | int, sea_bass_prior: float = 2 / 3
 ) -> tuple[Floats, Array]:
-    """Simulate n fish on the belt: their lightness, and 0 for sea bass, 1 for salmon.
+    """Simulate n fish on the belt, with lightness drawn from `SEA_BASS` or `SALMON`.
 
+    Parameters
+    ----------
+    n : int
+        The number of fish.
+    rng : numpy.random.Generator or int
+        A random generator, or a seed for one.
+    sea_bass_prior : float
+        The probability that a fish is a sea bass.
+
+    Returns
+    -------
+    lightness : array of shape (n,)
+    species : array of shape (n,)
+        0 for sea bass and 1 for salmon.
+
+    Examples
+    --------
     >>> lightness, species = fish(5, rng=0)
     >>> lightness.shape, species.shape
     ((5,), (5,))

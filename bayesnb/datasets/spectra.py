@@ -5,26 +5,47 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesnb.arguments import Floats
-from bayesnb.datasets.tables import DATA
+from bayesnb.datasets.tables import read_table
 
 
 class StandardCurves(NamedTuple):
-    """The CIE's curves. Each has a row for each wavelength."""
+    """The CIE's curves. Each has a row for each wavelength.
 
-    wavelength: Floats  # in nm
-    photopic: Floats  # V(λ), the eye's sensitivity by day, with its peak at 1
-    scotopic: Floats  # V′(λ), the same by night
-    matching: Floats  # shape (81, 3): the colour-matching functions x̄, ȳ and z̄
-    daylight: Floats  # illuminant D65: power per nm, scaled to 100 at 560 nm
-    tungsten: Floats  # illuminant A, likewise
+    Attributes
+    ----------
+    wavelength : array of shape (81,)
+        In nm.
+    photopic, scotopic : array of shape (81,)
+        The eye's sensitivity by day, V(λ), and by night, V′(λ). Each has a peak of 1.
+    matching : array of shape (81, 3)
+        The colour-matching functions x̄, ȳ and z̄.
+    daylight, tungsten : array of shape (81,)
+        The power per nm of illuminants D65 and A, scaled to 100 at 560 nm.
+    """
+
+    wavelength: Floats
+    photopic: Floats
+    scotopic: Floats
+    matching: Floats
+    daylight: Floats
+    tungsten: Floats
 
 
 def cie() -> StandardCurves:
-    """The standard observer and two standard lamps.
+    """The standard observer and two standard lamps, from 380 to 780 nm in steps of 5.
 
     Commission Internationale de l'Éclairage (CIE): V(λ) of 1924, V′(λ) of 1951, the 2°
     observer of 1931, and illuminants D65 and A. CC BY-SA 4.0.
 
+    Returns
+    -------
+    StandardCurves
+        A named tuple of arrays with 81 rows: `wavelength` in nm, the eye's sensitivity
+        by day (`photopic`) and by night (`scotopic`), the three colour-matching
+        functions (`matching`), and the power of two lamps (`daylight` and `tungsten`).
+
+    Examples
+    --------
     >>> curves = cie()
     >>> print(curves.wavelength[curves.photopic.argmax()])
     555.0
@@ -41,10 +62,17 @@ def cie() -> StandardCurves:
 
 
 def color_checker() -> dict[str, Floats]:
-    """The reflectances of a ColorChecker chart's 24 patches, by name, in reading order.
+    """The reflectances of the 24 patches of a ColorChecker chart.
 
     Measured by N. Ohta, and distributed with colour-science under its BSD-3 licence.
 
+    Returns
+    -------
+    dict from str to array of shape (81,)
+        Each patch by name, in reading order, at the same wavelengths as `cie`.
+
+    Examples
+    --------
     >>> list(color_checker())[-3:]
     ['neutral 5', 'neutral 3.5', 'black 2']
     """
@@ -55,6 +83,5 @@ def color_checker() -> dict[str, Floats]:
 
 
 def _columns(name: str) -> dict[str, Floats]:
-    header, *rows = (DATA / f"{name}.csv").read_text(encoding="utf-8").splitlines()
-    values = np.loadtxt(rows, delimiter=",", unpack=True)
-    return dict(zip(header.split(","), values, strict=True))
+    header, rows = read_table(name)
+    return dict(zip(header, np.array(rows, float).T, strict=True))

@@ -1,10 +1,6 @@
-"""Real labelled measurements.
+"""Real labelled measurements, and a way to split them for training and testing."""
 
-Every loader returns `X, y`: the chosen features with shape (rows, features), or flat if
-one feature is named, and each row's label. `classes`, where offered,
-keeps only the labels listed.
-"""
-
+import csv
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +16,7 @@ from bayesnb.arguments import (
     as_number,
     as_numbers,
 )
+from bayesnb.imaging.arguments import require_same_labels
 
 DATA = Path(__file__).parent / "data"
 
@@ -27,12 +24,28 @@ DATA = Path(__file__).parent / "data"
 def penguins(
     *features: str, classes: Sequence[str] | None = None
 ) -> tuple[Floats, Array]:
-    """Adelie, Chinstrap and Gentoo penguins: the 342 of 344 that were measured.
+    """Measurements of 342 Adelie, Chinstrap and Gentoo penguins.
 
-    Features: bill_length_mm, bill_depth_mm, flipper_length_mm and body_mass_g.
     Gorman, Williams and Fraser (2014), Palmer Station LTER; packaged by Horst, Hill
-    and Gorman. CC0.
+    and Gorman. CC0. Two more birds, which were not measured, are left out.
 
+    Parameters
+    ----------
+    *features : str
+        Any of "bill_length_mm", "bill_depth_mm", "flipper_length_mm" and
+        "body_mass_g". By default, all four.
+    classes : list of str, optional
+        The species to keep. By default, all three.
+
+    Returns
+    -------
+    X : array of shape (n, features)
+        With exactly one feature named, its shape is (n,).
+    y : array of str, of shape (n,)
+        The species of each bird.
+
+    Examples
+    --------
     >>> flipper, species = penguins("flipper_length_mm", classes=["Adelie", "Gentoo"])
     >>> print(flipper.shape, flipper[0], species[0])
     (274,) 181.0 Adelie
@@ -41,29 +54,82 @@ def penguins(
 
 
 def breast_cancer(*features: str) -> tuple[Floats, Array]:
-    """569 breast biopsies, benign or malignant, with 30 features of their cell nuclei.
+    """Measurements of the cell nuclei in 569 breast biopsies.
 
-    The features are mean_radius, radius_error and worst_radius, and the same three for
-    texture, perimeter, area, smoothness, compactness, concavity, concave_points,
-    symmetry and fractal_dimension.
     Wolberg, Mangasarian, Street and Street; UCI, doi 10.24432/C5DW2B. CC BY 4.0.
+
+    Parameters
+    ----------
+    *features : str
+        Any of "mean_radius", "radius_error" and "worst_radius", and the same three for
+        texture, perimeter, area, smoothness, compactness, concavity, concave_points,
+        symmetry and fractal_dimension. By default, all 30.
+
+    Returns
+    -------
+    X : array of shape (569, features)
+        With exactly one feature named, its shape is (569,).
+    y : array of str, of shape (569,)
+        "benign" or "malignant".
+
+    Examples
+    --------
+    >>> X, y = breast_cancer("mean_radius", "mean_texture")
+    >>> print(X[0], y[0])
+    [17.99 10.38] malignant
     """
     return _load("wdbc", features, None)
 
 
 def iris(*features: str) -> tuple[Floats, Array]:
-    """150 iris flowers: setosa, versicolor and virginica.
+    """Measurements of 150 iris flowers.
 
-    Features: sepal_length_cm, sepal_width_cm, petal_length_cm and petal_width_cm.
     Fisher (1936); UCI, doi 10.24432/C56C76. CC BY 4.0.
+
+    Parameters
+    ----------
+    *features : str
+        Any of "sepal_length_cm", "sepal_width_cm", "petal_length_cm" and
+        "petal_width_cm". By default, all four.
+
+    Returns
+    -------
+    X : array of shape (150, features)
+        With exactly one feature named, its shape is (150,).
+    y : array of str, of shape (150,)
+        "setosa", "versicolor" or "virginica".
+
+    Examples
+    --------
+    >>> X, y = iris()
+    >>> print(X[0], y[0])
+    [5.1 3.5 1.4 0.2] setosa
     """
     return _load("iris", features, None)
 
 
 def digits(classes: Sequence[int] | None = None) -> tuple[Floats, Array]:
-    """1,797 handwritten digits. A row is an 8 × 8 image, from 0 (paper) to 16 (ink).
+    """1,797 handwritten digits, each an image of 8 × 8 pixels.
 
     Alpaydin and Kaynak (1998); UCI, doi 10.24432/C50P49. CC BY 4.0.
+
+    Parameters
+    ----------
+    classes : list of int, optional
+        The digits to keep. By default, all ten.
+
+    Returns
+    -------
+    X : array of shape (n, 64)
+        Each image in reading order, from 0 (paper) to 16 (ink).
+    y : array of int, of shape (n,)
+        The digit that each image shows.
+
+    Examples
+    --------
+    >>> X, y = digits(classes=[3, 8])
+    >>> X.shape
+    (357, 64)
     """
     return _load("optdigits", (), classes, label_type=int)
 
@@ -71,20 +137,47 @@ def digits(classes: Sequence[int] | None = None) -> tuple[Floats, Array]:
 def split(
     X: ArrayLike, y: ArrayLike, rng: np.random.Generator | int, held_out: float = 0.5
 ) -> tuple[Array, Array, Array, Array]:
-    """Hold out a random share of each class: `X_train, X_test, y_train, y_test`.
+    """Hold out a random fraction of each class for testing.
 
+    Parameters
+    ----------
+    X : array of shape (n, ...)
+        A row for each example.
+    y : array of shape (n,)
+        The class of each row. If both come from pandas, they need the same index.
+    rng : numpy.random.Generator or int
+        A random generator, or a seed for one.
+    held_out : float
+        The fraction to hold out, from 0 to 1.
+
+    Returns
+    -------
+    X_train, X_test, y_train, y_test : array
+        The rows of each stay in their original order.
+
+    Examples
+    --------
     >>> X_train, X_test, y_train, y_test = split(*iris(), rng=0, held_out=0.2)
     >>> X_train.shape, X_test.shape
     ((120, 4), (30, 4))
     """
     rows = np.atleast_1d(as_numbers(X, "X"))
     labels, rng = as_labels(y, "y", len(rows)), as_generator(rng)
+    if hasattr(X, "axes") and hasattr(y, "axes"):  # both come from pandas
+        require_same_labels("X and y", X.axes[0], y.axes[0])
     held_out = as_number(held_out, "held_out", 0, 1)
     is_test = np.zeros(len(rows), bool)
     for label in np.unique(labels):
         members = rng.permutation(np.flatnonzero(labels == label))
         is_test[members[: round(held_out * len(members))]] = True
     return rows[~is_test], rows[is_test], labels[~is_test], labels[is_test]
+
+
+def read_table(name: str) -> tuple[list[str], list[list[str]]]:
+    """The header and the rows of one of the package's CSV files."""
+    with (DATA / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    return header, rows
 
 
 def _load(
@@ -95,8 +188,8 @@ def _load(
     measured: slice = slice(-1),
     label_type: type = str,
 ) -> tuple[Floats, Array]:
-    lines = (DATA / f"{name}.csv").read_text(encoding="utf-8").splitlines()
-    header, *rows = (line.split(",") for line in lines)
+    """`X, y` from a table, in which `label` and `measured` say which columns to use."""
+    header, rows = read_table(name)
     names = header[measured]
     rows = [row for row in rows if "NA" not in row[measured]]
     X = np.array([row[measured] for row in rows], dtype=float)

@@ -17,33 +17,48 @@ MAX_PATH_PIXELS = 16_000_000  # in V; the graph takes about 100 bytes for each
 
 
 def components(mask: ArrayLike, adjacency: int | str) -> tuple[Array, int]:
-    """Number the connected components from 1, in reading order: `labels, count`.
+    """Number the connected components from 1, in reading order.
 
-    The background is 0. m-adjacency drops only diagonals that have a way round, so its
-    components are those of 8-adjacency.
+    m-adjacency drops a diagonal step only where two other steps can replace it, so
+    it gives the same components as 8-adjacency.
 
-    >>> components([[1, 0], [0, 1]], 4)[1], components([[1, 0], [0, 1]], 8)[1]
-    (2, 1)
+    Parameters
+    ----------
+    mask : array of bool, of shape (rows, columns)
+        True at the pixels whose gray level is in V.
+    adjacency : {4, 8, "m"}
+
+    Returns
+    -------
+    labels : array of int, of shape (rows, columns)
+        The number of each pixel's component, or 0 for the background.
+    count : int
+        The number of components.
+
+    Examples
+    --------
+    >>> labels, count = components([[1, 0], [0, 1]], 4)
+    >>> print(labels)
+    [[1 0]
+     [0 2]]
     """
     mask = as_mask(mask)
-    reach = 1 if as_choice(adjacency, "adjacency", ADJACENCIES) == 4 else 2
-    labels, count = scipy.ndimage.label(
-        mask, scipy.ndimage.generate_binary_structure(2, reach)
-    )
+    connectivity = 1 if as_choice(adjacency, "adjacency", ADJACENCIES) == 4 else 2
+    neighbours = scipy.ndimage.generate_binary_structure(2, connectivity)
+    labels, count = scipy.ndimage.label(mask, neighbours)
     return labels, int(count)
 
 
 def links(mask: Array, adjacency: int | str) -> dict[tuple[int, int], Array]:
-    """For each step (down, right), the pixels that are adjacent to the one it reaches."""
+    """For each step (down, right), a mask of the pixels from which it is allowed."""
     rows, columns = mask.shape
     padded = np.pad(mask, 1)  # so that the border's outer neighbours are not in V
 
     def neighbour(down: int, right: int) -> Array:
         return padded[1 + down : 1 + down + rows, 1 + right : 1 + right + columns]
 
-    result = {
-        step: mask & neighbour(*step) for step in (N4 if adjacency == 4 else N4 + ND)
-    }
+    steps = N4 if adjacency == 4 else N4 + ND
+    result = {step: mask & neighbour(*step) for step in steps}
     if adjacency == "m":
         # A diagonal counts only if neither pixel that both ends touch is in V.
         for down, right in ND:
@@ -54,8 +69,23 @@ def links(mask: Array, adjacency: int | str) -> dict[tuple[int, int], Array]:
 def shortest_path(
     mask: ArrayLike, start: tuple[int, int], end: tuple[int, int], adjacency: int | str
 ) -> list[tuple[int, int]] | None:
-    """A path of fewest steps, as (row, column) pairs from `start` to `end`, or None.
+    """A path with the fewest steps between two pixels, staying on pixels in V.
 
+    Parameters
+    ----------
+    mask : array of bool, of shape (rows, columns)
+        True at the pixels whose gray level is in V.
+    start, end : (int, int)
+        Each is a (row, column).
+    adjacency : {4, 8, "m"}
+
+    Returns
+    -------
+    list of (int, int), or None
+        The pixels from `start` to `end`, both included. None if there is no path.
+
+    Examples
+    --------
     >>> shortest_path([[1, 1], [0, 1]], (0, 0), (1, 1), "m")
     [(0, 0), (0, 1), (1, 1)]
     """
@@ -68,38 +98,25 @@ def shortest_path(
         )
     if not (mask[start] and mask[end]):
         return None
-    # The pixels of V, in reading order, are the nodes of a graph.
-    pixels = np.flatnonzero(mask)
-    source, target = pixels.searchsorted(
-        np.ravel_multi_index(np.transpose([start, end]), mask.shape)
-    )
-    _, towards_end = scipy.sparse.csgraph.breadth_first_order(
-        _graph(mask, pixels, adjacency), target
-    )
-    towards_end[target] = target
-    if towards_end[source] < 0:
-        return None
-    # Follow the pointers, doubling both the path and the length of a jump each time.
-    path, jump = np.array([source]), towards_end.clip(0)
+    # The pixels in V, numbered in reading order, are the nodes of a graph.
+    node = mask.cumsum(dtype=np.int32).reshape(mask.shape) - 1
+    graph, target = _graph(mask, node, adjacency), node[end]
+    _, towards_end = scipy.sparse.csgraph.breadth_first_order(graph, target)
+    path = [node[start]]
     while path[-1] != target:
-        path, jump = np.append(path, jump[path]), jump[jump]
-    rows, columns = np.divmod(
-        pixels[path[: np.argmax(path == target) + 1]], mask.shape[1]
-    )
+        path.append(towards_end[path[-1]])
+        if path[-1] < 0:  # the search from the end never came to the start
+            return None
+    rows, columns = np.unravel_index(np.flatnonzero(mask)[path], mask.shape)
     return list(zip(rows.tolist(), columns.tolist(), strict=True))
 
 
-def _graph(mask: Array, pixels: Array, adjacency: int | str) -> object:
-    """The sparse adjacency matrix of the mask's pixels."""
-    node = np.zeros(mask.size, np.int32)
-    node[pixels] = np.arange(len(pixels))
+def _graph(mask: Array, node: Array, adjacency: int | str) -> object:
+    """The sparse matrix that has a 1 for each pair of adjacent nodes."""
     steps = links(mask, adjacency)
-    linked = np.column_stack([each[mask] for each in steps.values()])
-    offsets = [down * mask.shape[1] + right for down, right in steps]
-    reached = np.column_stack(
-        [node.take(pixels + each, mode="clip") for each in offsets]
-    )
-    targets = reached[linked]
-    starts = np.append(0, linked.sum(axis=1).cumsum()).astype(np.int32)
-    weights = np.broadcast_to(1.0, len(targets))
-    return scipy.sparse.csr_array((weights, targets, starts), shape=(len(pixels),) * 2)
+    # Both tables have a row for each node and a column for each step.
+    allowed = np.column_stack([each[mask] for each in steps.values()])
+    reached = np.column_stack([np.roll(node, (-i, -j), (0, 1))[mask] for i, j in steps])
+    starts = np.append(0, allowed.sum(axis=1).cumsum()).astype(np.int32)
+    entries = np.broadcast_to(1.0, starts[-1]), reached[allowed], starts
+    return scipy.sparse.csr_array(entries, shape=(len(allowed), len(allowed)))

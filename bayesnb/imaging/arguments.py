@@ -5,7 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, as_integer, as_number, as_numbers, require
+from bayesnb.arguments import (
+    Array,
+    Floats,
+    as_floats,
+    as_integer,
+    as_number,
+    as_numbers,
+    require,
+)
 
 MAX_PIXELS = 80_000_000
 
@@ -23,6 +31,17 @@ def as_image(value: ArrayLike, name: str = "image") -> Array:
     return image
 
 
+def as_stack(value: ArrayLike, name: str) -> Array:
+    """One or more pictures: numbers of shape (..., rows, columns)."""
+    stack = as_numbers(value, name)
+    if stack.ndim < 2 or stack.size == 0:
+        raise ValueError(
+            f"{name} must have shape (..., rows, columns) and not be empty, but has "
+            f"shape {stack.shape}"
+        )
+    return stack
+
+
 def as_mask(value: ArrayLike, name: str = "mask") -> Array:
     """A 2-D array of True and False, which may be given as 1 and 0."""
     mask = as_image(value, name)
@@ -34,13 +53,34 @@ def as_mask(value: ArrayLike, name: str = "mask") -> Array:
     return mask.astype(bool, copy=False)
 
 
+def as_not_negative(value: ArrayLike, name: str) -> Floats:
+    """An array of finite floats that are 0 or more."""
+    array = as_floats(value, name)
+    require(array >= 0, array, f"{name} must not be negative")
+    return array
+
+
+def as_positive(value: ArrayLike, name: str) -> Floats:
+    """An array of finite floats that are above 0."""
+    array = as_floats(value, name)
+    require(array > 0, array, f"{name} must be above 0")
+    return array
+
+
 def as_two_items(value: Any, name: str) -> tuple[Any, Any]:
     """Two things, the first for rows and the second for columns."""
-    if not isinstance(value, (tuple, list, np.ndarray)) or np.array(
-        value, object
-    ).shape != (2,):
+    is_sequence = isinstance(value, (tuple, list, np.ndarray))
+    if not is_sequence or np.array(value, object).shape != (2,):
         raise ValueError(f"{name} must be a pair, rows first, but is {value!r}")
     return value[0], value[1]
+
+
+def as_shape(value: Any) -> tuple[int, int]:
+    """The (rows, columns) of an image that is to be made."""
+    rows, columns = (as_integer(n, "shape", 1) for n in as_two_items(value, "shape"))
+    if rows * columns > MAX_PIXELS:
+        raise ValueError(f"shape {rows} × {columns} is over {MAX_PIXELS:,} pixels")
+    return rows, columns
 
 
 def as_pixel(value: Any, name: str, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -52,12 +92,35 @@ def as_pixel(value: Any, name: str, shape: tuple[int, ...]) -> tuple[int, int]:
     )
 
 
+def require_matching(**arguments: Any) -> None:
+    """Refuse arrays that NumPy cannot pair up, or would pair against their labels."""
+    names = " and ".join(arguments)
+    shapes = [np.shape(value) for value in arguments.values()]
+    try:
+        np.broadcast_shapes(*shapes)
+    except ValueError:
+        raise ValueError(
+            f"{names} have shapes that do not broadcast together: {shapes}"
+        ) from None
+    # A pandas object's `axes` are its labels. NumPy pairs axes from the last one.
+    axes = [each.axes[::-1] for each in arguments.values() if hasattr(each, "axes")]
+    for labels in zip(*axes, strict=False):
+        require_same_labels(names, *labels)
+
+
+def require_same_labels(names: str, first: Any, *others: Any) -> None:
+    """Refuse pandas indexes that differ, because values are paired by position."""
+    if not all(first.equals(other) for other in others):
+        raise ValueError(
+            f"{names} must have the same pandas labels in the same order. Line them up "
+            "with .reindex(), or drop the labels with .to_numpy()"
+        )
+
+
 def white_of(image: Array, maximum: float | None) -> float:
     """The value that stands for white: `maximum`, or else what the dtype implies."""
     if maximum is not None:
-        if as_number(maximum, "maximum") <= 0:
-            raise ValueError(f"maximum must be above 0, but is {maximum}")
-        return float(maximum)
+        return float(as_positive(as_number(maximum, "maximum"), "maximum"))
     if image.dtype.kind in "bf":
         return 1.0
     if image.dtype.kind == "u" and image.itemsize <= 2:

@@ -8,11 +8,25 @@ from bayesnb.imaging.arguments import white_of
 
 
 def quantize(image: ArrayLike, bits: int, maximum: float | None = None) -> Array:
-    """The level, from 0 to L − 1 with L = 2**bits, of each value, in L equal bins.
+    """The gray level of each value, when the range is cut into L = 2ᵏ equal bins.
 
-    Values run from 0 to `maximum`: 255 for uint8, 65535 for uint16 and 1 for floats.
-    Other integers need it given. The result is uint8, or uint16 above 8 bits.
+    Parameters
+    ----------
+    image : array of any shape
+        Values from 0 to `maximum`.
+    bits : int
+        k, from 1 to 16.
+    maximum : float, optional
+        The value of white. By default it is 255 for uint8, 65535 for uint16 and 1 for
+        floats. For other integers you must give it.
 
+    Returns
+    -------
+    array of the same shape
+        Levels from 0 to L − 1, as uint8, or as uint16 above 8 bits.
+
+    Examples
+    --------
     >>> print(quantize([0.0, 0.3, 0.5, 1.0], bits=2))
     [0 1 2 3]
     """
@@ -28,5 +42,5 @@ def quantize(image: ArrayLike, bits: int, maximum: float | None = None) -> Array
     span = white if values.dtype.kind in "bf" else np.floor(white) + 1
     scaled = np.multiply(values, levels, dtype=float)
     scaled /= span
-    # White itself would open a bin of its own, so it joins the last.
+    # White itself would be level L, so it goes in the last bin.
     return np.minimum(scaled, levels - 1).astype(np.uint8 if bits <= 8 else np.uint16)

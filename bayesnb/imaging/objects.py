@@ -1,11 +1,11 @@
-"""Pick the one object out of each of many pictures."""
+"""The largest object in each of many pictures."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, as_numbers
+from bayesnb.arguments import Array
 from bayesnb.imaging.adjacency import components
-from bayesnb.imaging.arguments import as_mask
+from bayesnb.imaging.arguments import as_mask, as_stack
 
 
 def largest_component(masks: ArrayLike, adjacency: int | str) -> Array:
@@ -16,24 +16,14 @@ def largest_component(masks: ArrayLike, adjacency: int | str) -> Array:
     >>> print(largest_component([[1, 0, 1, 1]], 8).astype(int))
     [[0 0 1 1]]
     """
-    masks = as_numbers(masks, "masks")
-    if masks.ndim < 2 or masks.size == 0:
-        raise ValueError(
-            "masks must have shape (..., rows, columns) and not be empty, but has "
-            f"shape {masks.shape}"
-        )
+    masks = as_stack(masks, "masks")
     rows, columns = masks.shape[-2:]
     stack = as_mask(masks.reshape(-1, columns), "masks").reshape(-1, rows, columns)
     # Label them all as one tall picture, with an empty row to keep them apart.
     tall = np.pad(stack, [(0, 0), (0, 1), (0, 0)]).reshape(-1, columns)
-    labels, count = components(tall, adjacency)
-    pixels = np.flatnonzero(tall)
-    label = labels.ravel()[pixels]
-    owner = np.full(count + 1, -1)
-    owner[label] = pixels // ((rows + 1) * columns)
-    # Sort by picture, then by falling area. Each picture's first label is its winner.
-    order = np.lexsort((-np.bincount(label, minlength=1), owner))
-    wins = np.zeros(count + 1, bool)
-    wins[order[1:]] = np.diff(owner[order]) > 0
-    tall.reshape(-1)[pixels] = wins[label]
-    return tall.reshape(-1, rows + 1, columns)[:, :-1].reshape(masks.shape)
+    labels, _ = components(tall, adjacency)
+    labels = labels.reshape(len(stack), -1)[:, : rows * columns]  # a row a picture
+    area = np.bincount(labels.ravel())
+    area[0] = 0  # the background
+    largest = labels[np.arange(len(stack)), area[labels].argmax(axis=1), np.newaxis]
+    return ((labels == largest) & (labels > 0)).reshape(masks.shape)

@@ -1,117 +1,91 @@
-"""Zooming and shrinking: new pixel locations, and then their gray levels.
-
-Along an axis of n pixels that becomes m, the centre of new pixel i lies at
-(i + ½) n/m − ½ in the old pixels' coordinates. Each method treats one axis at a time.
-"""
+"""Zooming and shrinking: new pixel locations, and then their gray levels."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
-from bayesnb.arguments import Array, as_choice, as_integer
-from bayesnb.imaging.arguments import MAX_PIXELS, as_image, as_two_items
-
-BLOCK_NUMBERS = 65_536  # worked on at a time, so that they stay in the cache
-
-# For each new pixel, a column of old pixels' indices and a column of their weights.
-Taps = tuple[Array, Array]
+from bayesnb.arguments import Array, as_choice
+from bayesnb.imaging.arguments import as_image, as_shape
 
 
 def resize(image: ArrayLike, shape: tuple[int, int], method: str = "bilinear") -> Array:
-    """The image with `shape` = (rows, columns), in its own dtype.
+    """Zoom or shrink. When n pixels become m, new pixel i lies at (i + ½) n/m − ½.
 
-    "nearest" copies the closest old pixel. "bilinear" blends the four around the new
-    centre, repeating the edges. "area" averages all that the new pixel covers, and is
-    the one to shrink with. Integers are rounded; channels are resized alike.
+    Parameters
+    ----------
+    image : array of shape (rows, columns) or (rows, columns, channels)
+    shape : (int, int)
+        The new numbers of rows and columns.
+    method : {"bilinear", "nearest", "area"}
+        Blend the four old pixels around the new centre, copy the closest one, or
+        average all those that the new pixel covers. Use "area" to shrink.
 
-    >>> print(resize([[0, 100]], (1, 4)), resize([[0, 1, 2, 3, 4]], (1, 3), "nearest"))
-    [[  0  25  75 100]] [[0 2 4]]
+    Returns
+    -------
+    array
+        The resized image, with the same channels and dtype. Integers are rounded.
+
+    Examples
+    --------
+    >>> print(resize([[0, 100]], (1, 4)))
+    [[  0  25  75 100]]
     """
-    image = as_image(image)
+    image, shape = as_image(image), as_shape(shape)
     as_choice(method, "method", ("nearest", "bilinear", "area"))
-    rows, columns = (as_integer(n, "shape", 1) for n in as_two_items(shape, "shape"))
-    if rows * columns > MAX_PIXELS:
-        raise ValueError(f"shape {rows} × {columns} is over {MAX_PIXELS:,} pixels")
-    if method == "nearest":
-        down, across = _nearest(len(image), rows), _nearest(image.shape[1], columns)
-        if rows < len(image):
-            return image.take(down, axis=0).take(across, axis=1)
-        return image.take(across, axis=1).take(down, axis=0)
+    if image.ndim == 3:  # one channel at a time
+        return np.dstack([resize(c, shape, method) for c in np.moveaxis(image, 2, 0)])
+    f = image
+    # One axis and then the other. Columns are slower: do them while the rows are few.
+    for axis in (1, 0) if shape[0] > len(image) else (0, 1):
+        n, m = image.shape[axis], shape[axis]
+        x = (np.arange(m) + 0.5) * n / m - 0.5
+        if method == "nearest":
+            f = f.take(np.floor(x + 0.5).astype(int), axis)
+        elif method == "bilinear":
+            x = np.maximum(x, 0)  # beyond the outermost centres, hold the edge value
+            k = np.floor(x).astype(int)
+            f0, f1 = f.take(k, axis), f.take(np.minimum(k + 1, n - 1), axis)
+            t = np.expand_dims(x - k, 1 - axis).astype(_float_type(f))
+            f = f0 + t * np.subtract(f1, f0, dtype=t.dtype)  # uint8 would wrap
+        else:
+            f = _area_means(f, m, axis)
+    return _converted(f, image.dtype)
+
+
+def _area_means(f: Array, m: int, axis: int) -> Array:
+    """Average `f` over m equal cells along an axis: Σ_k w_k f_k.
+
+    The weight w_k is the fraction of the cell that old pixel k covers.
+    """
+    n, dtype = f.shape[axis], _float_type(f)
+    # Lengths are in units of 1/m of an old pixel, so that every edge is an integer.
+    # They reach n × m, which may not fit in 32 bits.
+    start = np.arange(m, dtype=np.int64) * n
+    first, last = start // m, (start + n - 1) // m
+    k = first + np.arange((last - first).max() + 1)[:, np.newaxis]  # a column a cell
+    overlap = np.minimum((k + 1) * m, start + n) - np.maximum(k * m, start)
+    weights = np.expand_dims(np.maximum(overlap, 0) / n, 2 - axis).astype(dtype)
+    pixels = np.minimum(k, n - 1).astype(np.intp)
+    # Add it up as f_0 + Σ_k w_k (f_k − f_0), so that a flat area stays exactly flat.
+    mean = f0 = f.take(pixels[0], axis).astype(dtype, copy=False)
+    for pixel, weight in zip(pixels[1:], weights[1:], strict=True):
+        term = f.take(pixel, axis).astype(dtype, copy=False)
+        term -= f0
+        term *= weight
+        mean = np.add(term, mean, out=term)
+    return mean
+
+
+def _float_type(image: Array) -> DTypeLike:
+    """The smaller of the two float types that is precise enough to blend this image."""
     if image.dtype.kind in "iu" and image.itemsize == 8:
         largest = max(int(image.max()), -int(image.min()))
         if largest > 2**52:
-            raise ValueError(
-                f"image has {largest}, which is too large to blend exactly"
-            )
-    taps = _linear if method == "bilinear" else _area
-    return _resample(image, taps(len(image), rows), taps(image.shape[1], columns))
+            raise ValueError(f"image has {largest}, which is too large to blend")
+    return np.float32 if image.itemsize == 1 or image.dtype == "f4" else np.float64
 
 
-def _nearest(old: int, new: int) -> Array:
-    """The old pixel under each new centre, in integers so that no rounding can stray."""
-    return (2 * np.arange(new) + 1) * old // (2 * new)
-
-
-def _linear(old: int, new: int) -> Taps:
-    """The old pixels on either side of each new centre, the nearer weighing more."""
-    centre = np.clip((np.arange(new) + 0.5) * old / new - 0.5, 0, old - 1)
-    left = centre.astype(int)
-    t = centre - left
-    return np.array([left, np.minimum(left + 1, old - 1)]), np.array([1 - t, t])
-
-
-def _area(old: int, new: int) -> Taps:
-    """The old pixels that each new one overlaps, weighted by the overlap."""
-    # In units of 1/new of an old pixel, every edge is an integer.
-    start = np.arange(new) * old
-    first, last = start // new, (start + old - 1) // new
-    index = first + np.arange((last - first).max() + 1)[:, np.newaxis]
-    overlap = np.minimum((index + 1) * new, start + old) - np.maximum(
-        index * new, start
-    )
-    return np.minimum(index, old - 1), overlap.clip(0) / old
-
-
-def _resample(image: Array, down: Taps, across: Taps) -> Array:
-    """Apply the taps along both axes, to a band of new rows at a time."""
-    rows, columns = down[0].shape[1], across[0].shape[1]
-    channels = image[0, 0].size
-    work = (
-        np.float32 if image.itemsize == 1 or image.dtype == np.float32 else np.float64
-    )
-    # With the channels laid side by side, every operation runs along a whole row.
-    flat = image.reshape(len(image), -1)
-    index = (across[0][..., np.newaxis] * channels + np.arange(channels)).reshape(
-        len(across[0]), -1
-    )
-    across = index, across[1].repeat(channels, axis=1).astype(work)
-    result = np.empty((rows, columns * channels), image.dtype)
-    step = max(BLOCK_NUMBERS // max(flat.shape[1], result.shape[1]), 8)
-    for top in range(0, rows, step):
-        index, weights = (part[:, top : top + step] for part in down)
-        first, last = index.min(), index.max()
-        band, taps = (
-            flat[first : last + 1],
-            (index - first, weights[..., np.newaxis].astype(work)),
-        )
-        if rows > len(image):  # go across first, while there are fewer rows
-            blended = _blend(_blend(band, across, 1), taps, 0)
-        else:
-            blended = _blend(_blend(band, taps, 0), across, 1)
-        if image.dtype.kind != "f":
-            np.rint(blended, out=blended)
-        result[top : top + step] = blended
-    return result.reshape(rows, columns, *image.shape[2:])
-
-
-def _blend(values: Array, taps: Taps, axis: int) -> Array:
-    """Σ_k w_k v_k, written as v_0 + Σ_k w_k (v_k − v_0) so that flat areas stay exact."""
-    index, weights = taps
-    first = values.take(index[0], axis).astype(weights.dtype, copy=False)
-    total = first
-    for pixels, weight in zip(index[1:], weights[1:], strict=True):
-        term = values.take(pixels, axis).astype(weights.dtype, copy=False)
-        term -= first
-        term *= weight
-        term += total
-        total = term
-    return total
+def _converted(values: Array, dtype: DTypeLike) -> Array:
+    """`values` in this dtype. Fractions are rounded, in place, and not cut off."""
+    if values.dtype.kind == "f" and np.dtype(dtype).kind != "f":
+        np.rint(values, out=values)
+    return values.astype(dtype, copy=False)

@@ -15,12 +15,33 @@ MIN_LENGTH = 2.0  # dm: anything shorter is not a fish
 class FishSorter:
     """Chapter 16's sorter, trained on one camera's pictures of n known fish.
 
-    `levels` has shape (n, M, N) and `bits` bits. `cover` is the share of each scene's
-    cells that is fish, on any grid, and `species` is 0 or 1. The methods take pictures
-    of shape (..., M, N) from the same camera.
+    Parameters
+    ----------
+    levels : array of int, of shape (n, M, N)
+        The pictures, as `quantize` gives them.
+    bits : int
+        The camera's bits for each pixel.
+    cover : array of shape (n, rows, columns)
+        The fraction of each cell of each scene that is fish, on any grid.
+    species : array of shape (n,)
+        0 for sea bass and 1 for salmon.
 
-    `.V[level]` says whether a gray level counts as fish. `.model` is the classifier of
-    lightness and length, or None if the camera found too few of a species to fit one.
+    Attributes
+    ----------
+    V : array of bool, of shape (L,)
+        For each of the camera's gray levels, whether it counts as fish.
+    model : GaussianClassifier or None
+        The classifier of lightness and length. It is None if the camera found fewer
+        than five fish of either species.
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, imaging
+    >>> known = datasets.fish_on_belt(50, rng=1)
+    >>> levels = imaging.quantize(known.reflectance, bits=3)
+    >>> sorter = imaging.FishSorter(levels, 3, known.cover, known.species)
+    >>> sorter.posterior(levels).shape
+    (50, 2)
     """
 
     def __init__(
@@ -31,7 +52,7 @@ class FishSorter:
         if levels.ndim != 3:
             raise ValueError(f"levels must have shape (n, M, N), not {levels.shape}")
         self._shape = levels.shape[1], levels.shape[2]
-        levels = self._as_levels(levels)
+        levels = self._as_levels(levels).astype(np.intp)  # as np.bincount needs
         species = as_labels(species, "species", len(levels))
         require(np.isin(species, [0, 1]), species, "species must be 0 or 1")
         is_fish = sample(cover, self._shape, "cover") > 0.5
@@ -55,21 +76,81 @@ class FishSorter:
             )
 
     def find(self, levels: ArrayLike) -> Array:
-        """The mask of each picture's largest 8-component of pixels in V."""
+        """Find the fish: the largest 8-component of the pixels whose level is in V.
+
+        Parameters
+        ----------
+        levels : array of int, of shape (..., M, N)
+            Pictures from the camera that the sorter was trained on.
+
+        Returns
+        -------
+        array of bool, of shape (..., M, N)
+            True on the fish.
+
+        Examples
+        --------
+        >>> from bayesnb import datasets, imaging
+        >>> known = datasets.fish_on_belt(50, rng=1)
+        >>> levels = imaging.quantize(known.reflectance, bits=3)
+        >>> sorter = imaging.FishSorter(levels, 3, known.cover, known.species)
+        >>> sorter.find(levels[0]).shape
+        (16, 48)
+        """
         return largest_component(self.V[self._as_levels(levels)], 8)
 
     def measure(self, levels: ArrayLike) -> Floats:
-        """That component's lightness and length in dm, or two zeros: shape (..., 2)."""
+        """Measure the fish that `find` gives.
+
+        Parameters
+        ----------
+        levels : array of int, of shape (..., M, N)
+            Pictures from the camera that the sorter was trained on.
+
+        Returns
+        -------
+        array of shape (..., 2)
+            Its lightness, and its length in dm. Both are 0 if no pixel is in V.
+
+        Examples
+        --------
+        >>> from bayesnb import datasets, imaging
+        >>> known = datasets.fish_on_belt(50, rng=1)
+        >>> levels = imaging.quantize(known.reflectance, bits=3)
+        >>> sorter = imaging.FishSorter(levels, 3, known.cover, known.species)
+        >>> print(sorter.measure(levels[0]).round(1))
+        [5.7 6. ]
+        """
         levels = self._as_levels(levels)
         fish = self.find(levels)
         area = fish.sum(axis=(-2, -1))
-        total = (levels * fish).sum(axis=(-2, -1)) + 0.5 * area
+        total = (levels * fish).sum(axis=(-2, -1), dtype=float) + 0.5 * area
         lightness = 10 * total / np.maximum(area, 1) / self._L
         length = fish.any(axis=-2).sum(axis=-1) * BELT_WIDTH / self._shape[1]
         return np.stack([lightness, length], axis=-1)
 
     def posterior(self, levels: ArrayLike) -> Floats:
-        """P(sea bass | picture) and P(salmon | picture), of shape (..., 2)."""
+        """The probability of each species, given the picture.
+
+        Parameters
+        ----------
+        levels : array of int, of shape (..., M, N)
+            Pictures from the camera that the sorter was trained on.
+
+        Returns
+        -------
+        array of shape (..., 2)
+            P(sea bass | picture) and P(salmon | picture).
+
+        Examples
+        --------
+        >>> from bayesnb import datasets, imaging
+        >>> known = datasets.fish_on_belt(50, rng=1)
+        >>> levels = imaging.quantize(known.reflectance, bits=3)
+        >>> sorter = imaging.FishSorter(levels, 3, known.cover, known.species)
+        >>> print(sorter.posterior(levels[0]).round(2))
+        [0.96 0.04]
+        """
         X = self.measure(levels)
         found = X[..., 1:] >= MIN_LENGTH
         if_found = self._counted[1] if self.model is None else self.model.posterior(X)

@@ -3,95 +3,137 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_floats, require
+from bayesnb.arguments import Array, Floats, require
+from bayesnb.imaging.arguments import as_not_negative, as_positive, require_matching
 
 LENS_TO_RETINA = 17.0  # mm
 GAMMA = 2.2  # close to the sRGB curve, which most screens follow
 
 
 def retinal_size(size: ArrayLike, distance: ArrayLike) -> Floats:
-    """The size in mm of an object's image on the retina. Give both in the same unit.
+    """The size of an object's image on the retina: 17 mm × size / distance.
 
+    Parameters
+    ----------
+    size, distance : float or array
+        The object's size and its distance from the eye, in the same unit.
+
+    Returns
+    -------
+    float or array
+        The size of the image, in mm.
+
+    Examples
+    --------
     >>> print(retinal_size(15, 100).round(2))
     2.55
     """
-    size, distance = _not_negative(size, "size"), _positive(distance, "distance")
-    _require_fit(size=size, distance=distance)
-    return LENS_TO_RETINA * size / distance
+    h, d = as_not_negative(size, "size"), as_positive(distance, "distance")
+    require_matching(size=size, distance=distance)
+    return LENS_TO_RETINA * h / d
 
 
 def receptor_response(light: ArrayLike, level: ArrayLike) -> Floats:
-    """A model receptor's response, from 0 to 1, when it is adapted to `level`.
+    """The response of a model receptor in the eye: light / (light + level).
 
+    Parameters
+    ----------
+    light : float or array
+        The intensity that falls on the receptor.
+    level : float or array
+        The intensity to which it is adapted, in the same unit.
+
+    Returns
+    -------
+    float or array
+        The response, from 0 to 1.
+
+    Examples
+    --------
     >>> print(receptor_response([0, 10, 90], level=10))
     [0.  0.5 0.9]
     """
-    light, level = _not_negative(light, "light"), _positive(level, "level")
-    _require_fit(light=light, level=level)
-    return light / (light + level)
+    x, x0 = as_not_negative(light, "light"), as_positive(level, "level")
+    require_matching(light=light, level=level)
+    return x / (x + x0)
 
 
 def screen_light(gray: ArrayLike) -> Floats:
-    """The light, as a share of white's, that a model screen gives for levels 0 to 255.
+    """The light that a model screen gives for a gray level: `(gray / 255) ** 2.2`.
 
+    Parameters
+    ----------
+    gray : float or array
+        Gray levels from 0 to 255.
+
+    Returns
+    -------
+    float or array
+        The light, as a fraction of the light of white.
+
+    Examples
+    --------
     >>> print(screen_light([0, 128, 255]).round(2))
     [0.   0.22 1.  ]
     """
-    gray = _not_negative(gray, "gray")
+    gray = as_not_negative(gray, "gray")
     require(gray <= 255, gray, "gray must be at most 255")
     return (gray / 255) ** GAMMA
 
 
 def screen_gray(light: ArrayLike) -> Array:
-    """The uint8 levels that make that screen give this light. Above 1 is white too.
+    """The gray level that gives this light on the screen: `255 * light ** (1 / 2.2)`.
 
+    Parameters
+    ----------
+    light : float or array
+        A fraction of the light of white. Anything above 1 is shown as white.
+
+    Returns
+    -------
+    array of uint8, of the same shape
+        Gray levels, rounded.
+
+    Examples
+    --------
     >>> print(screen_gray([0, 0.5, 1, 3]))
     [  0 186 255 255]
     """
-    light = np.minimum(_not_negative(light, "light"), 1)
+    light = np.minimum(as_not_negative(light, "light"), 1)
     return np.rint(255 * light ** (1 / GAMMA)).astype(np.uint8)
 
 
 def relative_luminance(
     reflectance: ArrayLike, lamp: ArrayLike, sensitivity: ArrayLike
 ) -> Floats:
-    """How much light a surface sends to the eye, as a share of what perfect white would.
+    """The luminance of a surface, as a fraction of white's: Σ r i V / Σ i V.
 
-    `reflectance` has shape (..., wavelengths), and the other two (wavelengths,).
+    Parameters
+    ----------
+    reflectance : array of shape (..., wavelengths)
+        r, the fraction of the light that the surface reflects.
+    lamp : array of shape (wavelengths,)
+        i, the power of the lamp.
+    sensitivity : array of shape (wavelengths,)
+        V, the sensitivity of the eye.
 
+    Returns
+    -------
+    float or array of shape (...)
+
+    Examples
+    --------
     >>> print(relative_luminance([1.0, 0.2], lamp=[1, 3], sensitivity=[1, 1]).round(2))
     0.4
     """
-    reflectance = _not_negative(reflectance, "reflectance")
-    lamp = _not_negative(lamp, "lamp")
-    sensitivity = _not_negative(sensitivity, "sensitivity")
-    if lamp.ndim != 1 or not reflectance.shape[-1:] == lamp.shape == sensitivity.shape:
+    r, i = as_not_negative(reflectance, "reflectance"), as_not_negative(lamp, "lamp")
+    V = as_not_negative(sensitivity, "sensitivity")
+    if i.ndim != 1 or not r.shape[-1:] == i.shape == V.shape:
         raise ValueError(
             "reflectance, lamp and sensitivity need a value for each wavelength, but "
-            f"have shapes {reflectance.shape}, {lamp.shape} and {sensitivity.shape}"
+            f"have shapes {r.shape}, {i.shape} and {V.shape}"
         )
-    weight = lamp * sensitivity
-    if not weight.any():
+    require_matching(reflectance=reflectance, lamp=lamp, sensitivity=sensitivity)
+    if not (i * V).any():
         raise ValueError("lamp gives no light where sensitivity is above 0")
-    return reflectance @ weight / weight.sum()
-
-
-def _not_negative(value: ArrayLike, name: str) -> Floats:
-    array = as_floats(value, name)
-    require(array >= 0, array, f"{name} must not be negative")
-    return array
-
-
-def _positive(value: ArrayLike, name: str) -> Floats:
-    array = as_floats(value, name)
-    require(array > 0, array, f"{name} must be above 0")
-    return array
-
-
-def _require_fit(**arrays: Floats) -> None:
-    shapes = [array.shape for array in arrays.values()]
-    try:
-        np.broadcast_shapes(*shapes)
-    except ValueError:
-        names = " and ".join(arrays)
-        raise ValueError(f"{names} have shapes that do not fit: {shapes}") from None
+    return r @ (i * V) / (i * V).sum()

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
@@ -32,6 +33,25 @@ def test_a_split_keeps_every_row_once_and_each_class_in_proportion():
     train, test, _, y_test = datasets.split(np.arange(50), y, rng=0, held_out=0.2)
     assert sorted([*train, *test]) == list(range(50))
     assert y_test.tolist() == y[test].tolist() == ["a"] * 8 + ["b"] * 2
+
+
+def test_a_split_refuses_pandas_rows_that_are_in_different_orders():
+    table = pd.DataFrame({"length": [1.0, 2, 3, 4], "kind": list("aabb")})
+    X, y = table[["length"]][::-1], table["kind"]
+    with pytest.raises(ValueError, match="X and y must have the same pandas labels"):
+        datasets.split(X, y, rng=0)
+    _, X_test, _, y_test = datasets.split(X, y.reindex(X.index), rng=0)
+    assert_array_equal(X_test[:, 0] > 2, y_test == "b")
+
+
+def test_spectra_and_penguins_match_what_pandas_reads():
+    patches = pd.read_csv(DATA / "colorchecker_ohta.csv", index_col=0)
+    assert_allclose(list(datasets.color_checker().values()), patches.T)
+    assert_allclose(np.column_stack(datasets.cie()), pd.read_csv(DATA / "cie.csv"))
+    birds = pd.read_csv(DATA / "penguins.csv").dropna(subset="body_mass_g")
+    X, y = datasets.penguins()
+    assert_allclose(X, birds.loc[:, "bill_length_mm":"body_mass_g"])
+    assert_array_equal(y, birds["species"])
 
 
 def test_simulated_fish_follow_their_stated_densities():

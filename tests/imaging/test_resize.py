@@ -1,3 +1,6 @@
+import inspect
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,7 +48,7 @@ def test_blending_agrees_with_scikit_image(rng, dtype, method):
 
 @pytest.mark.parametrize("method", ["bilinear", "area"])
 @pytest.mark.parametrize("shape", [(1201, 333), (77, 1500)])
-def test_bands_of_a_large_image_join_without_a_seam(rng, method, shape):
+def test_a_large_image_that_grows_one_way_and_shrinks_the_other(rng, method, shape):
     image = rng.random((900, 700)).T
     assert_allclose(resize(image, shape, method), by_scikit_image(image, shape, method))
 
@@ -75,6 +78,34 @@ def test_known_answers():
                 resize(np.array([[top, top - 1]], dtype), (3, 7), method).min()
                 == top - 1
             )
+
+
+def test_the_source_of_resize_shows_the_formulas_within_a_screen():
+    source = inspect.getsource(resize)
+    assert len(source.splitlines()) <= 50
+    for formula in ["(np.arange(m) + 0.5) * n / m - 0.5", "floor(x + 0.5)", "f0 + t *"]:
+        assert formula in source
+
+
+@pytest.mark.parametrize("method", ["nearest", "bilinear", "area"])
+def test_a_long_image_where_the_default_integer_has_32_bits(monkeypatch, method):
+    image, arange = np.arange(96_000.0)[:, np.newaxis], np.arange
+    with monkeypatch.context() as patch:  # as in Pyodide
+        patch.setattr(np, "arange", lambda n, dtype=np.int32: arange(n, dtype=dtype))
+        result = resize(image, (32_000, 1), method)
+    assert_allclose(result, image[1::3])
+
+
+@pytest.mark.parametrize("method", ["nearest", "bilinear", "area"])
+def test_a_12_megapixel_photograph_needs_under_300_megabytes(method):
+    photograph = np.zeros((3000, 4000), np.uint8)
+    tracemalloc.start()
+    try:
+        resize(photograph, (3100, 4100), method)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 300e6
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
