@@ -45,19 +45,28 @@ def as_numbers(value: ArrayLike, name: str) -> Array:
 
 
 def require(good: Array, values: Array, rule: str, first_row: int = 0) -> None:
-    """Raise `rule`, with the first of `values` that is not `good`."""
+    """Raise a ValueError that states `rule` and the first value that is not `good`.
+
+    If `values` is a block from a longer table, `first_row` says where it starts.
+    """
     if not good.all():
         index = tuple(np.argwhere(~good)[0])
         place = (index[0] + first_row,) if index else ()
         raise ValueError(f"{rule}, but has {describe_item(values[index], place)}")
 
 
+def require_shape(good: bool, array: Array, rule: str) -> None:
+    """Raise a ValueError that states `rule` and the array's shape, unless it is `good`."""
+    if not good:
+        raise ValueError(f"{rule}, but has shape {array.shape}")
+
+
 def as_floats(value: ArrayLike, name: str, ndim: int | None = None) -> Floats:
     """An array of finite floats, with `ndim` axes if that is given."""
     array = as_numbers(value, name).astype(float, copy=False)
-    if ndim is not None and array.ndim != ndim:
+    if ndim is not None:
         wanted = {0: "one number", 1: "a flat list of numbers"}.get(ndim, f"{ndim}-D")
-        raise ValueError(f"{name} must be {wanted}, but has shape {array.shape}")
+        require_shape(array.ndim == ndim, array, f"{name} must be {wanted}")
     require(np.isfinite(array), array, f"{name} must be finite")
     return array
 
@@ -126,11 +135,9 @@ def as_labels(y: ArrayLike, name: str, rows: int | None = None) -> Array:
         labels = np.asarray(y)
     except ValueError:
         raise ValueError(f"{name} must be a flat list of labels") from None
-    if labels.ndim != 1 or rows not in (None, len(labels)):
-        count = "" if rows is None else f"{rows} "
-        raise ValueError(
-            f"{name} must be a flat list of {count}labels, but has shape {labels.shape}"
-        )
+    count = "" if rows is None else f"{rows} "
+    rule = f"{name} must be a flat list of {count}labels"
+    require_shape(labels.ndim == 1 and rows in (None, len(labels)), labels, rule)
     if labels.dtype.kind == "O":
         known = [isinstance(label, (str, numbers.Real)) for label in labels]
         require(np.array(known), labels, f"{name} must hold words or numbers")

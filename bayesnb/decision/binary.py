@@ -6,26 +6,39 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, Floats, as_number, require
+from bayesnb.decision.blocks import in_blocks
 from bayesnb.decision.classifier import Classifier, split_by_class
-from bayesnb.decision.validation import as_samples, frozen
-
-
-def _require_binary(rows: Array, first_row: int = 0) -> None:
-    if rows.dtype != bool:
-        require((rows == 0) | (rows == 1), rows, "X must hold only 0 and 1", first_row)
+from bayesnb.decision.labelled import names_of, with_names
+from bayesnb.decision.validation import as_samples
 
 
 class BinaryClassifier(Classifier):
     """The Bayes classifier for features that are 0 or 1, and independent in each class.
 
-    `p` has shape (c, d), with p[i, k] = P(x_k = 1 | ω_i). Priors are equal unless given.
+    Parameters
+    ----------
+    p : array of shape (c, d)
+        `p[i, k]` is P(x_k = 1 | ω_i), for c classes and d features.
+    priors : array of shape (c,), optional
+        P(ω_i). They are equal unless given.
+    labels : array of shape (c,), optional
+        The classes' names. The default is the row names of `p`, or else 0, 1, 2, …
 
+    Attributes
+    ----------
+    p : array of shape (c, d)
+    priors, labels : arrays of shape (c,)
+    dimension : int
+        The number of features, d.
+
+    Examples
+    --------
     >>> model = BinaryClassifier([[0.8, 0.8, 0.8], [0.5, 0.5, 0.5]])
     >>> print(model.predict([[1, 1, 0], [1, 0, 0]]), model.boundary().w.round(3))
     [0 1] [1.386 1.386 1.386]
     """
 
-    _no_score = "is impossible under every class. Fit with smoothing above 0"
+    _why_no_score = "is impossible under every class. Fit with smoothing above 0"
 
     def __init__(
         self,
@@ -33,19 +46,12 @@ class BinaryClassifier(Classifier):
         priors: ArrayLike | None = None,
         labels: ArrayLike | None = None,
     ) -> None:
-        p = self.p = frozen(as_samples(p, "p"))
+        p = self.p = self._set_classes(p, "p", priors, labels)
         require((p >= 0) & (p <= 1), p, "p must hold probabilities from 0 to 1")
-        if len(p) < 2:
-            raise ValueError("p must have a row for each of two or more classes")
-        super().__init__(len(p), p.shape[1], priors, labels)
-        # An answer of probability 0 would put ln 0 in the sum. It is left out here,
-        # and counted apart: one such answer rules its class out.
-        log_yes = np.log(np.where(p > 0, p, 1))
-        log_no = np.log1p(-np.where(p < 1, p, 0))
-        self._w, self._log_all_no = log_yes - log_no, log_no.sum(axis=1)
-        self._w0 = (self._log_all_no + self._log_priors)[:, np.newaxis]
-        self._certain = (p == 0).astype(float) - (p == 1)
-        self._any_certain = self._certain.any()
+        # Where p is 0 or 1, ln 0 is left out, and `discriminants` deals with it apart.
+        self._certain = np.argwhere((p == 0) | (p == 1)).tolist()
+        self._log_yes = np.log(np.where(p > 0, p, 1))
+        self._log_no = np.log1p(-np.where(p < 1, p, 0))
 
     @classmethod
     def fit(
@@ -55,42 +61,76 @@ class BinaryClassifier(Classifier):
         priors: ArrayLike | None = None,
         smoothing: float = 1.0,
     ) -> Self:
-        """Estimate each p as (ones + smoothing) / (n + 2·smoothing), sorted by label.
+        """Estimate each p by counting: (ones + smoothing) / (n + 2 · smoothing).
 
-        Priors default to the class frequencies.
+        Parameters
+        ----------
+        X : array of shape (n, d)
+            A row of 0s and 1s for each sample.
+        y : array of shape (n,)
+            The label of each row.
+        priors : array of shape (c,), optional
+            In the order of the sorted labels. The default is their frequencies in y.
+        smoothing : float, default 1
+            How many imaginary 0s, and how many imaginary 1s, to add to each count.
 
-        >>> print(BinaryClassifier.fit([1, 1, 0, 1], list("aabb")).p.ravel())
+        Returns
+        -------
+        BinaryClassifier
+            Its classes are sorted by label.
+
+        Examples
+        --------
+        >>> print(BinaryClassifier.fit([1, 1, 0, 1], ["a", "a", "b", "b"]).p.ravel())
         [0.75 0.5 ]
         """
         smoothing = as_number(smoothing, "smoothing", low=0)
-        samples = as_samples(X, "X")
-        _require_binary(samples)
-        labels, groups, frequencies = split_by_class(samples, y)
+        cls._require_valid(as_samples(X, "X"), 0)
+        labels, groups, frequencies = split_by_class(X, y)
         p = [(x.sum(axis=0) + smoothing) / (len(x) + 2 * smoothing) for x in groups]
-        priors = frequencies if priors is None else priors
-        return cls(p, priors, labels)._fitted_on(X)
+        p = [with_names(row, names_of(X, 1)) for row in p]
+        return cls(p, frequencies if priors is None else priors, labels)
 
-    def _log_joint(self, rows: Array) -> Floats:
-        """g_i(x) = Σ_k x_k ln[p_ik / (1 − p_ik)] + Σ_k ln(1 − p_ik) + ln P(ω_i)."""
-        x = rows.astype(float, copy=False).T
-        scores = self._w @ x + self._w0
-        if self._any_certain:
-            impossible = self._certain @ x + (self.p == 1).sum(axis=1, keepdims=True)
-            scores[impossible > 0] = -np.inf
-        return scores
+    @in_blocks
+    def discriminants(self, X: ArrayLike) -> Floats:
+        """The log score of each class: g_i(x) = Σ_k w_ik x_k + w_i0.
+
+        The weights are w_ik = ln p_ik − ln(1 − p_ik), and the bias is
+        w_i0 = Σ_k ln(1 − p_ik) + ln P(ω_i).
+
+        Parameters
+        ----------
+        X : array of shape (..., d)
+            One point or many, with d 0s and 1s on the last axis.
+
+        Returns
+        -------
+        array of shape (..., c)
+            ln P(x | ω_i) + ln P(ω_i), which is −∞ where the class is impossible.
+
+        Examples
+        --------
+        >>> BinaryClassifier([[0.8, 0.8], [0.5, 0.5]]).discriminants([1, 0]).round(2)
+        array([-2.53, -2.08])
+        """
+        x = np.transpose(X)  # a column for each point
+        w = self._log_yes - self._log_no  # ln p − ln(1 − p)
+        w0 = self._log_no.sum(axis=1) + self._log_priors
+        g = (w @ x).T + w0
+        for i, k in self._certain:  # if p is 0 or 1, the other answer rules class i out
+            g[x[k] != self.p[i, k], i] = -np.inf
+        return g
+
+    @staticmethod
+    def _require_valid(X: Array, first_row: int) -> None:
+        require((X == 0) | (X == 1), X, "X must hold only 0 and 1", first_row)
 
     def _log_likelihood_ratio(self, i: int, j: int) -> tuple[Floats, Floats, float]:
-        infinite = self._certain[i] != self._certain[j]
-        if infinite.any():
-            raise ValueError(
-                f"p is exactly 0 or 1 for feature {infinite.argmax()}, so its weight "
-                "is infinite. Fit with smoothing above 0"
-            )
-        W = np.zeros((self.dimension, self.dimension))
-        return W, self._w[i] - self._w[j], self._log_all_no[i] - self._log_all_no[j]
-
-    def _check(self, rows: Array, first_row: int) -> None:
-        _require_binary(rows, first_row)
-
-    def __repr__(self) -> str:
-        return f"<BinaryClassifier of {self.labels.tolist()}, d = {self.dimension}>"
+        for row, k in self._certain:
+            if row in (i, j) and self.p[i, k] != self.p[j, k]:
+                raise ValueError(
+                    f"p is exactly 0 or 1 for feature {k}, so its weight is infinite. "
+                    "Fit with smoothing above 0"
+                )
+        w, w0 = self._log_yes - self._log_no, self._log_no.sum(axis=1)
+        return np.zeros((self.dimension, self.dimension)), w[i] - w[j], w0[i] - w0[j]

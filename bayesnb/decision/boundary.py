@@ -1,26 +1,63 @@
 """The boundary between two classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Floats, as_floats
+from bayesnb.decision.labelled import Names
 from bayesnb.decision.validation import as_points
 
 
 @dataclass(frozen=True, eq=False)
 class Boundary:
-    """The coefficients of g_i(x) − g_j(x) = xᵗWx + wᵗx + w0, which is 0 on the boundary.
+    """The function g_i(x) − g_j(x) = xᵗWx + wᵗx + w0, which is 0 on the boundary.
 
-    W is all zeros where the boundary is a hyperplane.
+    A classifier's method `boundary` makes one. Call it on points to get its values.
+
+    Parameters
+    ----------
+    W : array of shape (d, d)
+        It is all zeros if the boundary is a hyperplane.
+    w : array of shape (d,)
+    w0 : float
+    features : list of d names, optional
+        The columns of a data frame of points are matched to these.
+
+    Attributes
+    ----------
+    W, w, w0, features
+        As given.
+
+    Examples
+    --------
+    >>> from bayesnb.decision import GaussianClassifier
+    >>> g = GaussianClassifier([[2, 1], [0, 0]], 1).boundary()
+    >>> print(g.w, g.w0, g([2, 1]))
+    [2. 1.] -2.5 2.5
     """
 
     W: Floats
     w: Floats
     w0: float
+    features: Names = field(default_factory=list, repr=False)
 
     def __call__(self, X: ArrayLike) -> Floats:
-        """g_i − g_j at points of shape (..., d): positive on the side of class i."""
-        x = as_points(as_floats(X, "X"), "X", len(self.w))
+        """Evaluate g_i(x) − g_j(x), which is positive on the side of class i.
+
+        Parameters
+        ----------
+        X : array of shape (..., d)
+
+        Returns
+        -------
+        array of shape (...)
+
+        Examples
+        --------
+        >>> Boundary(np.zeros((2, 2)), np.array([1, 1]), -3)([[0, 0], [1, 2]])
+        array([-3.,  0.])
+        """
+        x = as_floats(as_points(X, "X", len(self.w), self.features), "X")
         return np.sum(x @ self.W * x, axis=-1) + x @ self.w + self.w0

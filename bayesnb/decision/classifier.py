@@ -1,29 +1,28 @@
-"""What all classifiers share: one log score for each class feeds every prediction."""
+"""What all classifiers share: one log score for each class feeds every prediction.
+
+A table of scores is computed with a row for each class, and then transposed. That keeps
+each class's scores together in memory, where NumPy compares and adds them far faster.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_integer, as_labels
-from bayesnb.decision.blocks import first_index_of, map_blocks
+from bayesnb.arguments import Array, Floats, as_integer, as_labels, require
+from bayesnb.decision.blocks import RowError, in_blocks
 from bayesnb.decision.boundary import Boundary
-from bayesnb.decision.rules import bayes_action
-from bayesnb.decision.validation import (
-    as_loss,
-    as_points,
-    as_priors,
-    as_samples,
-    frozen,
-)
+from bayesnb.decision.labelled import aligned, names_of, require_same_rows
+from bayesnb.decision.rules import first_true, least_risk
+from bayesnb.decision.validation import as_distribution, as_loss, as_samples, frozen
 
 
 def split_by_class(X: ArrayLike, y: ArrayLike) -> tuple[Array, list[Floats], Floats]:
-    """The sorted labels, each label's rows of X, and each label's share of the rows."""
+    """The sorted labels, each label's rows of X, and each label's frequency."""
     samples = as_samples(X, "X")
     labels, index = np.unique(as_labels(y, "y", len(samples)), return_inverse=True)
+    require_same_rows(names_of(X, 0), names_of(y, 0), "X and y")
     if len(labels) < 2:
         raise ValueError(f"y must hold two or more classes, but has only '{labels[0]}'")
     groups = [samples[index == i] for i in range(len(labels))]
@@ -31,66 +30,146 @@ def split_by_class(X: ArrayLike, y: ArrayLike) -> tuple[Array, list[Floats], Flo
 
 
 class Classifier(ABC):
-    """The base of `GaussianClassifier` and `BinaryClassifier`.
+    """The base of `GaussianClassifier` and `BinaryClassifier`. Create one of those.
 
-    Points X have shape (..., d). With one feature, a flat X is that many points.
+    There are c classes and d features. With one feature, a flat X is that many points.
+    A dict, a Series or a data frame is matched by name to the labels, and to the
+    features if the classifier was given their names.
+
+    Attributes
+    ----------
+    labels : array of shape (c,)
+        The name of each class. Every result has the classes in this order.
+    priors : array of shape (c,)
+        P(ω_i).
+    dimension : int
+        The number of features, d.
+
+    Examples
+    --------
+    >>> from bayesnb.decision import GaussianClassifier
+    >>> isinstance(GaussianClassifier([6, 4], 1), Classifier)
+    True
     """
 
-    _no_score: str  # why a valid point can have no finite score
-    _scores_show_bad_input = False
-    _columns: tuple[object, ...] = ()  # of the data frame that it was fitted on
+    _why_no_score: str  # why a valid point can have no finite score
+    _rounding = 1e-12  # scores that are closer than this are tied
 
-    def __init__(
-        self,
-        classes: int,
-        dimension: int,
-        priors: ArrayLike | None,
-        labels: ArrayLike | None,
-    ) -> None:
-        self.dimension = dimension
-        labels = np.arange(classes) if labels is None else labels
-        self.labels = frozen(as_labels(labels, "labels", classes))
-        if len(set(self.labels)) < classes:
-            raise ValueError(f"labels must all differ, but are {self.labels.tolist()}")
-        named: Any = priors
-        if hasattr(named, "keys") and set(named.keys()) == set(self.labels):
-            priors = [named[label] for label in self.labels]  # a dict or a Series
-        self.priors = frozen(as_priors(priors, classes))
+    def _set_classes(self, table: Any, name: str, priors: Any, labels: Any) -> Floats:
+        """Set the attributes, and return `table` with a row for each class, in order."""
+        labels = names_of(table, 0) if labels is None else labels
+        classes = as_labels(labels, "labels").tolist()
+        if len(set(classes)) < len(classes):
+            raise ValueError(f"labels must all differ, but are {classes}")
+        self._features = names_of(table, 1)
+        table = as_samples(aligned(table, name, classes, self._features), name)
+        c, self.dimension = table.shape
+        if c < 2:
+            raise ValueError(f"{name} must have a row for each of two or more classes")
+        self.labels = frozen(as_labels(labels if classes else range(c), "labels", c))
+        priors = np.full(c, 1 / c) if priors is None else priors
+        self.priors = frozen(as_distribution(priors, "priors", self.labels.tolist()))
+        if self.priors.shape != (c,):
+            raise ValueError(f"priors must be {c} numbers, one for each class")
         with np.errstate(divide="ignore"):
             self._log_priors = np.log(self.priors)
-        self._width = classes + dimension
+        return frozen(table)
 
+    @abstractmethod
     def discriminants(self, X: ArrayLike) -> Floats:
-        """g_i(x) = ln p(x | ω_i) + ln P(ω_i), of shape (..., classes)."""
+        """The log score of each class: g_i(x) = ln p(x | ω_i) + ln P(ω_i).
 
-        def formula(rows: Array, first_row: int) -> Floats:
-            self._check(rows, first_row)
-            return self._log_joint(rows)
+        Parameters
+        ----------
+        X : array of shape (..., d)
 
-        return self._each(formula, X)
+        Returns
+        -------
+        array of shape (..., c)
 
+        Examples
+        --------
+        >>> from bayesnb.decision import GaussianClassifier
+        >>> GaussianClassifier([6, 4], 1).discriminants(4).round(2)
+        array([-3.61, -1.61])
+        """
+
+    @in_blocks
     def posterior(self, X: ArrayLike) -> Floats:
-        """P(ω_i | x) = exp g_i(x) / Σ_j exp g_j(x), of shape (..., classes)."""
-        return self._each(self._posterior, X)
+        """The probability of each class: P(ω_i | x) = exp g_i(x) / Σ_j exp g_j(x).
 
+        Parameters
+        ----------
+        X : array of shape (..., d)
+            One point or many, with the d features on the last axis.
+
+        Returns
+        -------
+        array of shape (..., c)
+            For each point, c probabilities that add up to 1.
+
+        Examples
+        --------
+        >>> from bayesnb.decision import GaussianClassifier
+        >>> GaussianClassifier([6, 4], 1).posterior([4, 5]).round(2)
+        array([[0.12, 0.88],
+               [0.5 , 0.5 ]])
+        """
+        g = self._scores(X)  # the discriminants; a term shared by all may be left out
+        joint = np.exp(g - self._largest(g))  # the largest is e⁰, so the sum is not 0
+        return joint / joint.sum(axis=-1, keepdims=True)
+
+    @in_blocks
     def predict(self, X: ArrayLike, loss: ArrayLike | None = None) -> Array:
-        """The label of least risk; the first class wins a tie.
+        """Decide the class of largest g_i(x), or of least risk if there is a loss.
 
-        `loss[i, j]` is the cost of deciding class i when the truth is class j.
-        Without it, the most probable class wins.
+        Parameters
+        ----------
+        X : array of shape (..., d)
+            One point or many, with the d features on the last axis.
+        loss : array of shape (c, c), optional
+            `loss[i, j]` is the cost of deciding class i when the truth is class j.
+
+        Returns
+        -------
+        array of shape (...)
+            A label for each point. The first class wins a tie.
+
+        Examples
+        --------
+        >>> from bayesnb.decision import GaussianClassifier
+        >>> fish = GaussianClassifier([6, 4], 1, labels=["sea bass", "salmon"])
+        >>> print(fish.predict([4.5, 5.5]))
+        ['salmon' 'sea bass']
+        >>> print(fish.predict([4.5, 5.5], loss=[[0, 6], [1, 0]]))
+        ['salmon' 'salmon']
         """
         if loss is not None:
-            loss = as_loss(loss, len(self.labels), square=True)
-
-        def decide(rows: Array, first_row: int) -> Array:
-            if loss is None:
-                return self.labels.take(self._winners(rows, first_row), mode="clip")
-            return self.labels[bayes_action(self._posterior(rows, first_row).T, loss)]
-
-        return self._each(decide, X)
+            loss = as_loss(loss, self.labels.tolist(), square=True)
+            return self.labels.take(least_risk(self.posterior(X), loss, self._rounding))
+        g = self._scores(X)
+        return self.labels.take(first_true(g >= self._largest(g) - self._rounding))
 
     def boundary(self, i: int = 0, j: int = 1) -> Boundary:
-        """The W, w and w0 of g_i − g_j, for the classes at positions i and j."""
+        """The boundary between two classes, where g_i(x) − g_j(x) = 0.
+
+        Parameters
+        ----------
+        i, j : int, default 0 and 1
+            The positions of the two classes in `labels`.
+
+        Returns
+        -------
+        Boundary
+            The W, w and w0 of g_i(x) − g_j(x) = xᵗWx + wᵗx + w0.
+
+        Examples
+        --------
+        >>> from bayesnb.decision import GaussianClassifier
+        >>> line = GaussianClassifier([[2, 1], [0, 0]], 1).boundary()
+        >>> print(line.w, line.w0)
+        [2. 1.] -2.5
+        """
         last = len(self.labels) - 1
         i, j = as_integer(i, "i", 0, last), as_integer(j, "j", 0, last)
         if i == j:
@@ -98,57 +177,29 @@ class Classifier(ABC):
         if self.priors[i] == self.priors[j] == 0:
             raise ValueError("i and j both have prior 0, so they have no boundary")
         W, w, w0 = self._log_likelihood_ratio(i, j)
-        return Boundary(W, w, float(w0 + self._log_priors[i] - self._log_priors[j]))
+        w0 = float(w0 + self._log_priors[i] - self._log_priors[j])
+        return Boundary(W, w, w0, self._features)
 
-    def _fitted_on(self, X: ArrayLike) -> Self:
-        self._columns = tuple(getattr(X, "columns", ()))
-        return self
+    def _scores(self, X: ArrayLike) -> Floats:
+        """The discriminants of a block, apart from terms that all classes share."""
+        return self.discriminants(X)
 
-    def _each(self, function: Callable[[Array, int], Array], X: ArrayLike) -> Array:
-        if (
-            self._columns
-            and tuple(getattr(X, "columns", self._columns)) != self._columns
-        ):
-            raise ValueError(
-                f"X must have the columns {list(self._columns)}, in that order"
-            )
-        with np.errstate(invalid="ignore", over="ignore"):  # diagnosed from the scores
-            return map_blocks(function, as_points(X, "X", self.dimension), self._width)
+    def _largest(self, g: Floats) -> Floats:
+        """The largest score in each row, which must be finite for a class to win."""
+        largest = g.max(axis=-1, keepdims=True)
+        if not np.isfinite(largest).all():
+            raise RowError(np.isfinite(largest).argmin(), self._why_no_score)
+        return largest
 
-    def _winners(self, rows: Array, first_row: int) -> Array:
-        scores, top = self._scores_and_top(rows, first_row)
-        return first_index_of(top, scores)
-
-    def _posterior(self, rows: Array, first_row: int) -> Floats:
-        scores, top = self._scores_and_top(rows, first_row)
-        scores -= top  # so that the largest term is 1, and the sum cannot underflow
-        joint = np.exp(scores, out=scores)
-        joint /= joint.sum(axis=0)
-        return joint
-
-    def _scores_and_top(self, rows: Array, first_row: int) -> tuple[Floats, Floats]:
-        if not self._scores_show_bad_input:
-            self._check(rows, first_row)
-        scores = self._scores(rows)
-        top = scores.max(axis=0)
-        if not np.isfinite(top).all():
-            self._check(rows, first_row)
-            row = first_row + np.isfinite(top).argmin()
-            raise ValueError(f"X in row {row} (counting from 0) {self._no_score}")
-        return scores, top
-
-    def _scores(self, rows: Array) -> Floats:
-        """`_log_joint`, give or take a term that all classes share."""
-        return self._log_joint(rows)
-
-    @abstractmethod
-    def _check(self, rows: Array, first_row: int) -> None:
-        """Refuse values that the features cannot take."""
-
-    @abstractmethod
-    def _log_joint(self, rows: Array) -> Floats:
-        """The discriminants of rows of shape (n, d), with shape (classes, n)."""
+    @staticmethod
+    def _require_valid(X: Array, first_row: int) -> None:
+        """Refuse values that a feature cannot take."""
+        require(np.isfinite(X), X, "X must be finite", first_row)
 
     @abstractmethod
     def _log_likelihood_ratio(self, i: int, j: int) -> tuple[Floats, Floats, float]:
         """The W, w and w0 of ln p(x | ω_i) − ln p(x | ω_j)."""
+
+    def __repr__(self) -> str:
+        name = type(self).__name__
+        return f"<{name} of {self.labels.tolist()}, d = {self.dimension}>"

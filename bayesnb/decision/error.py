@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats
+from bayesnb.arguments import Array, Floats, as_instance
 from bayesnb.decision.binary import BinaryClassifier
 from bayesnb.decision.classifier import Classifier
 from bayesnb.decision.gaussian import GaussianClassifier
@@ -18,11 +18,20 @@ MAX_BINARY_FEATURES = 24
 
 
 def bayes_error(classifier: Classifier) -> float:
-    """The least probability of error that any rule can have on these classes.
+    """The least probability of error of any rule: ∫ [1 − max_i P(ω_i | x)] p(x) dx.
 
-    It is exact for two normal classes, and for any number of classes with at most
-    24 binary features.
+    Parameters
+    ----------
+    classifier : GaussianClassifier or BinaryClassifier
+        Two normal classes, or any number of classes with at most 24 binary features.
 
+    Returns
+    -------
+    float
+        The exact error, if the classifier's densities and priors are the true ones.
+
+    Examples
+    --------
     >>> round(bayes_error(GaussianClassifier([0, 2], 1)), 6)
     0.158655
     """
@@ -30,35 +39,61 @@ def bayes_error(classifier: Classifier) -> float:
 
 
 def bayes_risk(classifier: Classifier, loss: ArrayLike | None) -> float:
-    """R* = ∫ min_i R(α_i | x) p(x) dx, exactly, with the limits of `bayes_error`.
+    """The least expected loss of any rule: `R* = ∫ min_i R(α_i | x) p(x) dx`.
 
-    `loss` has shape (actions, classes), so it may include a reject action.
+    Parameters
+    ----------
+    classifier : GaussianClassifier or BinaryClassifier
+        Two normal classes, or any number of classes with at most 24 binary features.
+    loss : array of shape (actions, classes), or None
+        The cost of action i when the class is j. One action may be to reject. With
+        None, every mistake costs 1.
 
+    Returns
+    -------
+    float
+        The exact risk, if the classifier's densities and priors are the true ones.
+
+    Examples
+    --------
     >>> round(bayes_risk(GaussianClassifier([0, 2], 1), [[0, 2], [1, 0]]), 6)
     0.217429
     """
     if isinstance(classifier, BinaryClassifier):
-        loss = as_loss(loss, len(classifier.priors))
+        loss = as_loss(loss, classifier.labels.tolist())
         return _sum_over_patterns(classifier.p, loss * classifier.priors)
     _require_two_classes(classifier)
     assert isinstance(classifier, GaussianClassifier)
     # Action i risks a_i p₁(x) + b_i p₂(x). The least of these lines is a linear part,
     # plus one min(…, …) for each point at which the best action changes.
-    actions = _useful_actions(as_loss(loss, 2) * classifier.priors)
+    costs = as_loss(loss, classifier.labels.tolist()) * classifier.priors
+    actions = _useful_actions(costs)
     first, second = classifier.densities
     changes = sum(
         overlap(first, second, next_a - a, b - next_b)
         for (a, b), (next_a, next_b) in pairwise(actions)
     )
     risk = float(actions[0][0] + actions[-1][1] + changes)
-    return min(
-        risk, *(float(a + b) for a, b in actions)
-    )  # never worse than not looking
+    # Rounding must not make it worse than taking one action for every x.
+    return min(risk, *(float(a + b) for a, b in actions))
 
 
 def bhattacharyya_bound(classifier: Classifier) -> float:
-    """A bound on the Bayes error of two classes: ∫ √(P₁p₁(x) P₂p₂(x)) dx.
+    """An upper bound on the Bayes error: ∫ √(P₁p₁(x) P₂p₂(x)) dx.
 
+    P₁ and P₂ are the priors, and p₁ and p₂ are the densities.
+
+    Parameters
+    ----------
+    classifier : GaussianClassifier or BinaryClassifier
+        It must have two classes.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
     >>> round(bhattacharyya_bound(GaussianClassifier([0, 2], 1)), 6)
     0.303265
     """
@@ -66,26 +101,35 @@ def bhattacharyya_bound(classifier: Classifier) -> float:
 
 
 def chernoff_bound(classifier: Classifier) -> float:
-    """A tighter bound: the least of ∫ (P₁p₁(x))^β (P₂p₂(x))^(1−β) dx for β in [0, 1].
+    """An upper bound on the Bayes error: min_β ∫ (P₁p₁(x))^β (P₂p₂(x))^(1−β) dx.
 
+    β runs from 0 to 1. Since β = ½ gives `bhattacharyya_bound`, this is never larger.
+
+    Parameters
+    ----------
+    classifier : GaussianClassifier or BinaryClassifier
+        It must have two classes.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
     >>> round(chernoff_bound(GaussianClassifier([0, 2], 1, [0.9, 0.1])), 6)
     0.1
     """
     log_bound = _log_bound(classifier)
     if log_bound(0.5) == -np.inf:
         return 0.0
-    search = scipy.optimize.minimize_scalar(
-        log_bound, bounds=(0, 1), options={"xatol": 1e-10}
-    )
+    options = {"xatol": 1e-10}
+    search = scipy.optimize.minimize_scalar(log_bound, bounds=(0, 1), options=options)
     return float(np.exp(min(search.fun, *map(log_bound, (0, 0.5, 1)))))
 
 
 def _require_two_classes(classifier: Classifier) -> None:
-    if not isinstance(classifier, (GaussianClassifier, BinaryClassifier)):
-        raise ValueError(
-            "classifier must be a GaussianClassifier or a BinaryClassifier, "
-            f"but is a {type(classifier).__name__}"
-        )
+    kinds = "a GaussianClassifier or a BinaryClassifier"
+    as_instance(classifier, "classifier", Classifier, kinds)  # type: ignore[type-abstract]
     if len(classifier.priors) != 2:
         raise ValueError(
             f"classifier must have two classes, but has {len(classifier.priors)}. "

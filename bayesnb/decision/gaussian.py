@@ -1,47 +1,57 @@
 """The Bayes classifier for normal classes, in its three cases."""
 
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnb.arguments import (
-    Array,
-    Floats,
-    as_choice,
-    as_floats,
-    as_integer,
-    as_number,
-    require,
-)
-from bayesnb.decision.blocks import TIE
+from bayesnb.arguments import Floats, as_choice, as_floats, as_integer, as_number
+from bayesnb.decision.blocks import in_blocks
 from bayesnb.decision.classifier import Classifier, split_by_class
+from bayesnb.decision.labelled import aligned, axes_of, names_of, with_names
 from bayesnb.decision.normal import Normal, mean_and_scatter
-from bayesnb.decision.validation import as_samples, check_covariance, frozen
+from bayesnb.decision.validation import check_covariance, frozen
 
-# Past this squared distance from the middle of the means, a far class would cost two near
-# ones their digits in wᵗx + w0.
-LINEAR_REACH = 1e6
-MANY_FEATURES = 16
+# If one class is very far away, the terms of wᵗx + w0 are so large that rounding hides
+# the difference between two others. Past this size, the whole discriminant is used.
+MAX_LINEAR_TERM = 1e6
 
 
 class GaussianClassifier(Classifier):
-    """The Bayes classifier for classes with densities N(μ_i, Σ_i).
+    """The Bayes classifier for c classes with normal densities N(μ_i, Σ_i).
 
-    `means` has shape (c, d). `covariances` is a number σ² (case 1), one (d, d) matrix
-    for all classes (case 2), or has shape (c, d, d) (case 3). With one feature, means
-    and variances may be flat lists. Priors are equal unless given.
+    Parameters
+    ----------
+    means : array of shape (c, d)
+        A row of d features for each class. With one feature, a flat list will do.
+    covariances : float, or array of shape (d, d) or (c, d, d)
+        One variance σ² (case 1), one matrix for all classes (case 2), or a matrix for
+        each class (case 3). With one feature, a flat list of variances will do.
+    priors : array of shape (c,), optional
+        P(ω_i). They are equal unless given.
+    labels : array of shape (c,), optional
+        The classes' names. The default is the row names of `means`, or else 0, 1, 2, …
 
+    Attributes
+    ----------
+    means : array of shape (c, d)
+    covariances : array of shape (c, d, d)
+        It has this shape in all three cases.
+    densities : tuple of Normal
+        p(x | ω_i), for each class.
+    priors, labels : arrays of shape (c,)
+    dimension : int
+        The number of features, d.
+
+    Examples
+    --------
     >>> fish = GaussianClassifier([6, 4], [1.44, 1], labels=["sea bass", "salmon"])
     >>> print(fish.predict([3.5, 6.5]))
     ['salmon' 'sea bass']
-
-    `.means` has shape (c, d) and `.covariances` has shape (c, d, d) in every case;
-    `.densities` holds each class's `Normal`.
     """
 
-    _no_score = "is too large: its distance from the means overflows"
-    _scores_show_bad_input = True  # a NaN or an infinity spoils every score
+    _why_no_score = "is too large: its distance from the means overflows"
 
     def __init__(
         self,
@@ -50,38 +60,25 @@ class GaussianClassifier(Classifier):
         priors: ArrayLike | None = None,
         labels: ArrayLike | None = None,
     ) -> None:
-        self.means = frozen(as_samples(means, "means"))
-        c, d = self.means.shape
-        if c < 2:
-            raise ValueError("means must have a row for each of two or more classes")
-        super().__init__(c, d, priors, labels)
+        self.means = self._set_classes(means, "means", priors, labels)
+        if not self._features and len(axes_of(covariances)) > 1:
+            self._features = names_of(covariances, -1)
         self.covariances = frozen(self._one_matrix_a_class(covariances))
-        self.densities = tuple(map(Normal, self.means, self.covariances))
+        named_means = [with_names(mean, self._features) for mean in self.means]
+        self.densities = tuple(map(Normal, named_means, self.covariances))
+        self._whitening = np.array([normal.whitening for normal in self.densities])
+        self._log_determinants = np.linalg.slogdet(self.covariances).logabsdet
 
-        # Measuring from the middle of the means keeps large offsets out of products.
-        origin = self.means.mean(axis=0)
-        self._origin = origin[:, np.newaxis]
-        whitening = np.array([normal.whitening for normal in self.densities])
-        white_means = np.einsum("ijk,ik->ij", whitening, self.means - origin)
-        log_peaks = np.array([normal.log_peak for normal in self.densities])
-        self._peaks = (log_peaks + self._log_priors)[:, np.newaxis]
-        # Row block i of this, times (x, 1), is Σ_i^(−½) (x − μ_i).
-        self._whiten = np.dstack([whitening, -white_means]).reshape(c * d, d + 1)
-
-        squared_lengths = (white_means**2).sum(axis=1)
-        shared = (self.covariances == self.covariances[0]).all()
-        self._is_linear = shared and (c == 2 or squared_lengths.max() < LINEAR_REACH)
-        # The linear machine: w_i = Σ⁻¹ μ_i and w_i0 = −½ μ_iᵗ Σ⁻¹ μ_i + ln P(ω_i).
-        self._w = white_means @ whitening[0]
-        self._w0 = (self._log_priors - squared_lengths / 2)[:, np.newaxis]
-
-        # With many features NumPy is quicker along a point than across the points, and
-        # centring costs more than wᵗx. So it moves into w0, where that loses no digits.
-        self._order: Any = "C" if d < MANY_FEATURES else "F"
-        self._is_centred = d < MANY_FEATURES or (abs(self._w) @ abs(origin)).max() > 1e3
-        if not self._is_centred:
-            self._w0 -= self._w @ self._origin
-        self._width = (c + d * self._is_centred) if self._is_linear else c * d
+        # With a shared Σ, w_i = Σ⁻¹ μ_i and w_i0 = −½ μ_iᵗ Σ⁻¹ μ_i + ln P(ω_i). Taking
+        # away those of the average mean m changes no decision, and keeps them small.
+        m, whitening = self.means.mean(axis=0), self._whitening[0]
+        self._w = (self.means - m) @ whitening.T @ whitening
+        self._w0 = -np.vecdot(self._w, self.means + m) / 2 + self._log_priors
+        largest_term = (abs(self._w) @ abs(self.means).T).max()
+        is_precise = len(self.means) == 2 or largest_term < MAX_LINEAR_TERM
+        self._is_linear = is_precise and (self.covariances == self.covariances[0]).all()
+        if self._is_linear:  # larger terms have larger rounding errors
+            self._rounding += largest_term * np.finfo(float).eps * 4
 
     @classmethod
     def fit(
@@ -93,14 +90,33 @@ class GaussianClassifier(Classifier):
         ddof: int = 1,
         shrinkage: float = 0.0,
     ) -> Self:
-        """Estimate the classes from the rows of X and their labels y, sorted by label.
+        """Estimate each class's mean, covariance and prior from labelled samples.
 
-        `covariance` is "full" (case 3, with divisor n_i − ddof), "shared" (case 2,
-        pooled with divisor n − c·ddof) or "spherical" (case 1, the mean of the pooled
-        variances). `shrinkage` s replaces Σ by (1 − s) Σ + s tr(Σ)/d I, which depends
-        on the features' units. Priors default to the class frequencies.
+        Parameters
+        ----------
+        X : array of shape (n, d)
+            A row for each sample. With one feature, a flat list will do.
+        y : array of shape (n,)
+            The label of each row.
+        covariance : {"full", "shared", "spherical"}, default "full"
+            A matrix for each class (case 3), one pooled matrix (case 2), or the mean
+            of the pooled variances (case 1).
+        priors : array of shape (c,), optional
+            In the order of the sorted labels. The default is their frequencies in y.
+        ddof : int, default 1
+            The divisor of a class's Σ is n_i − ddof. Of a pooled Σ, it is n − c · ddof.
+        shrinkage : float from 0 to 1, default 0
+            With shrinkage γ, Σ becomes (1 − γ) Σ + γ σ² I, where σ² is the mean of its
+            variances. The effect depends on the features' units.
 
-        >>> model = GaussianClassifier.fit([1, 3, 7, 9], list("aabb"), "shared")
+        Returns
+        -------
+        GaussianClassifier
+            Its classes are sorted by label.
+
+        Examples
+        --------
+        >>> model = GaussianClassifier.fit([1, 3, 7, 9], ["a", "a", "b", "b"], "shared")
         >>> print(model.means.ravel(), model.covariances.ravel())
         [2. 8.] [2. 2.]
         """
@@ -112,56 +128,50 @@ class GaussianClassifier(Classifier):
         divisors = [len(group) - ddof for group in groups]
         if covariance == "full":
             owners = [f"class '{label}'" for label in labels]
-            covariances = np.array(
-                [
-                    _estimate(*parts, shrinkage)
-                    for parts in zip(scatters, divisors, owners, strict=True)
-                ]
-            )
+            estimates = map(_estimate, scatters, divisors, owners, repeat(shrinkage))
+            covariances = np.array(list(estimates))
         else:
-            covariances = _estimate(
-                np.sum(scatters, axis=0),
-                sum(divisors),
-                "the pooled classes",
-                1.0 if covariance == "spherical" else shrinkage,
-            )
+            shrinkage = 1.0 if covariance == "spherical" else shrinkage
+            pooled, owner = np.sum(scatters, axis=0), "the pooled classes"
+            covariances = _estimate(pooled, sum(divisors), owner, shrinkage)
+        named_means = [with_names(mean, names_of(X, 1)) for mean in means]
         priors = frequencies if priors is None else priors
-        return cls(means, covariances, priors, labels)._fitted_on(X)
+        return cls(named_means, covariances, priors, labels)
 
-    def _log_joint(self, rows: Array) -> Floats:
-        """g_i(x) = −½ (x − μ_i)ᵗ Σ_i⁻¹ (x − μ_i) − ½ ln |2π Σ_i| + ln P(ω_i)."""
-        x = np.empty((self.dimension + 1, len(rows)), order=self._order)
-        np.subtract(rows.T, self._origin, out=x[:-1])
-        x[-1] = 1
-        z = np.matmul(self._whiten, x, order=self._order).reshape(
-            *self.means.shape, len(rows)
-        )
-        if self._order == "C":
-            squared = np.einsum("ikn,ikn->in", z, z)
-        else:  # the same sum, by the routine that is quicker in this layout
-            squared = np.vecdot(z.mT, z.mT)
-        return self._peaks - 0.5 * np.ascontiguousarray(squared)
+    @in_blocks
+    def discriminants(self, X: ArrayLike) -> Floats:
+        """The log score: `g_i(x) = −½ r_i² − (d/2) ln 2π − ½ ln |Σ_i| + ln P(ω_i)`.
 
-    def _scores(self, rows: Array) -> Floats:
+        Here r_i² = (x − μ_i)ᵗ Σ_i⁻¹ (x − μ_i) is the squared Mahalanobis distance.
+
+        Parameters
+        ----------
+        X : array of shape (..., d)
+            One point or many, with the d features on the last axis.
+
+        Returns
+        -------
+        array of shape (..., c)
+            ln p(x | ω_i) + ln P(ω_i), for each of the c classes.
+
+        Examples
+        --------
+        >>> GaussianClassifier([[0, 0], [2, 0]], 1).discriminants([0, 0]).round(2)
+        array([-2.53, -4.53])
+        """
+        x = np.transpose(X).copy()  # a column for each point
+        mu = self.means[:, :, np.newaxis]  # a column for each class
+        z = self._whitening @ (x - mu)  # so that zᵗz = (x − μ_i)ᵗ Σ_i⁻¹ (x − μ_i)
+        r_squared = np.einsum("ikn,ikn->in", z, z).T  # add up z² over the features k
+        constant = -self.dimension / 2 * np.log(2 * np.pi)
+        size = -0.5 * self._log_determinants
+        return -0.5 * r_squared + (constant + size + self._log_priors)
+
+    def _scores(self, X: ArrayLike) -> Floats:
         """With a shared Σ the quadratic term drops out: g_i(x) = w_iᵗ x + w_i0."""
-        if not self._is_linear:
-            return self._log_joint(rows)
-        scores = self._w @ self._centred(rows)
-        scores += self._w0
-        return scores
-
-    def _winners(self, rows: Array, first_row: int) -> Array:
-        """Two such classes need one dichotomizer: g(x) = (w₁ − w₂)ᵗ x + w₁₀ − w₂₀."""
-        if self._is_linear and len(self._w) == 2:
-            lead = (self._w[0] - self._w[1]) @ self._centred(rows)
-            if np.isfinite(lead).all():
-                return (lead < self._w0[1] - self._w0[0] - TIE).view(np.uint8)
-        return super()._winners(rows, first_row)
-
-    def _centred(self, rows: Array) -> Array:
-        if not self._is_centred:
-            return rows.T
-        return np.subtract(rows.T, self._origin, order=self._order)
+        if self._is_linear:
+            return (self._w @ np.transpose(X)).T + self._w0
+        return self.discriminants(X)
 
     def _log_likelihood_ratio(self, i: int, j: int) -> tuple[Floats, Floats, float]:
         first, second = self.densities[i], self.densities[j]
@@ -173,30 +183,28 @@ class GaussianClassifier(Classifier):
         at_midpoint = half_gap @ W @ half_gap + first.log_peak - second.log_peak
         return W, slope - 2 * W @ m, at_midpoint - slope @ m + m @ W @ m
 
-    def _check(self, rows: Array, first_row: int) -> None:
-        require(np.isfinite(rows), rows, "X must be finite", first_row)
-
-    def _one_matrix_a_class(self, covariances: ArrayLike) -> Floats:
+    def _one_matrix_a_class(self, covariances: Any) -> Floats:
+        """Any form of `covariances`, as a checked array of shape (c, d, d)."""
         c, d = self.means.shape
+        features, ndim = self._features, len(axes_of(covariances))
+        is_shared = ndim == 2 and (d > 1 or len(covariances) == 1)
+        rows = features if is_shared else self.labels.tolist()
+        covariances = aligned(covariances, "covariances", rows, features, features)
         given = as_floats(covariances, "covariances")
         if d == 1 and given.shape in ((c,), (c, 1)):
             given = given.reshape(c, 1, 1)
         if given.ndim == 0:
             given = given * np.eye(d)
-        if given.shape == (d, d):
-            check_covariance(given, "covariances")
-        elif given.shape == (c, d, d):
-            for label, matrix in zip(self.labels, given, strict=True):
-                check_covariance(matrix, f"covariances: the matrix of class '{label}'")
-        else:
+        if given.shape not in ((d, d), (c, d, d)):
             raise ValueError(
-                f"covariances must be a number or have shape ({d}, {d}) or "
-                f"({c}, {d}, {d}) to match the means, but has shape {given.shape}"
+                f"covariances must be a number or have shape {d, d} or {c, d, d} to "
+                f"match the means, but has shape {given.shape}"
             )
-        return np.broadcast_to(given, (c, d, d))
-
-    def __repr__(self) -> str:
-        return f"<GaussianClassifier of {self.labels.tolist()}, d = {self.dimension}>"
+        matrices = np.broadcast_to(given, (c, d, d))
+        for label, matrix in zip(self.labels, matrices, strict=True):
+            owner = f": the matrix of class '{label}'" if given.ndim == 3 else ""
+            check_covariance(matrix, f"covariances{owner}")
+        return matrices
 
 
 def _estimate(scatter: Floats, divisor: int, owner: str, shrinkage: float) -> Floats:

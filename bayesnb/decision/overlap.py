@@ -22,7 +22,6 @@ _DISTANCE = np.exp(_U - np.exp(-_U)) / 20
 _WEIGHT = _STEP * _DISTANCE * (1 + np.exp(-_U))
 _NEGLIGIBLE = -45  # ln of a term's size beside the integrand at the saddle
 _UNDERFLOW = -760
-_CHUNK = 192
 
 
 def log_chernoff(first: Normal, second: Normal) -> Callable[[Array], Array]:
@@ -58,14 +57,9 @@ def overlap(first: Normal, second: Normal, a: float, b: float) -> float:
 
     def terms_along(direction: complex) -> Array:
         """The rule's terms on a ray from the saddle, until they have died away."""
-        logs = np.empty(0, complex)
-        for start in range(0, len(_U), _CHUNK):
-            beta = saddle.x + direction * width * _DISTANCE[start : start + _CHUNK]
-            logs = np.append(logs, log_integrand(beta) - saddle.fun)
-            dead = logs.real + np.log1p(_DISTANCE[: len(logs)]) < _NEGLIGIBLE
-            if dead.any():
-                logs = logs[: dead.argmax()]
-                break
+        logs = log_integrand(saddle.x + direction * width * _DISTANCE) - saddle.fun
+        is_negligible = logs.real + np.log1p(_DISTANCE) < _NEGLIGIBLE
+        logs = logs[is_negligible.cumsum() == 0]
         return direction * width * _WEIGHT[: len(logs)] * np.exp(logs)
 
     # Leaning the path turns oscillation into decay on one side, and into growth on

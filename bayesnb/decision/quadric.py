@@ -25,10 +25,20 @@ def as_plane_model(
 def name_quadric(model: GaussianClassifier) -> str:
     """The kind of curve on which the decision changes, for two classes in the plane.
 
-    One of "circle", "ellipse", "parabola", "hyperbola", "crossing lines", "parallel
-    lines", "line" and "no boundary". Where g₁ − g₂ touches 0 but keeps its sign, there
-    is no boundary.
+    Parameters
+    ----------
+    model : GaussianClassifier
+        It must have two classes and two features.
 
+    Returns
+    -------
+    str
+        One of "circle", "ellipse", "parabola", "hyperbola", "crossing lines", "parallel
+        lines", "line" and "no boundary". If g₁ − g₂ touches 0 but keeps its sign, there
+        is no boundary.
+
+    Examples
+    --------
     >>> name_quadric(GaussianClassifier([[0, 0], [3, 0]], [np.eye(2), 4 * np.eye(2)]))
     'circle'
     """

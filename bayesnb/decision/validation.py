@@ -3,24 +3,37 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_floats, as_numbers, require
+from bayesnb.arguments import (
+    Array,
+    Floats,
+    as_floats,
+    as_numbers,
+    require,
+    require_shape,
+)
+from bayesnb.decision.labelled import Names, aligned, axes_of, names_of
 
 SUM_TOLERANCE = 1e-6  # admits probabilities kept in single precision
-SMALLEST_EIGENVALUE = 1e-12  # of a correlation matrix, so that units play no part
+MIN_EIGENVALUE = 1e-12  # of a correlation matrix, so that units play no part
 
 
-def as_weights(value: ArrayLike, name: str) -> Floats:
+def classes_of(value: ArrayLike, name: str) -> Names:
+    """The names along the last axis, or 0, 1, 2, … if it has none."""
+    return names_of(value, -1) or list(range(as_weights(value, name, []).shape[-1]))
+
+
+def as_weights(value: ArrayLike, name: str, classes: Names) -> Floats:
     """Non-negative numbers with a class on each position of the last axis."""
-    weights = as_floats(value, name)
+    weights = as_floats(aligned(value, name, classes), name)
     if weights.ndim == 0 or weights.shape[-1] == 0:
         raise ValueError(f"{name} needs one number for each class, as a list")
     require(weights >= 0, weights, f"{name} must not be negative")
     return weights
 
 
-def as_distribution(value: ArrayLike, name: str) -> Floats:
+def as_distribution(value: ArrayLike, name: str, classes: Names) -> Floats:
     """Probabilities that add up to 1 along the last axis."""
-    distribution = as_weights(value, name)
+    distribution = as_weights(value, name, classes)
     total = np.asarray(distribution.sum(axis=-1))
     wrong = np.abs(total - 1) > SUM_TOLERANCE
     if wrong.any():
@@ -31,54 +44,40 @@ def as_distribution(value: ArrayLike, name: str) -> Floats:
     return distribution
 
 
-def as_priors(value: ArrayLike | None, classes: int, name: str = "priors") -> Floats:
-    """One probability for each class; None makes them equal."""
-    if value is None:
-        return np.full(classes, 1 / classes)
-    priors = as_distribution(value, name)
-    if priors.shape != (classes,):
-        raise ValueError(
-            f"{name} must be {classes} numbers, one for each class, "
-            f"but has shape {priors.shape}"
-        )
-    return priors
+def as_loss(value: ArrayLike | None, classes: Names, square: bool = False) -> Floats:
+    """A loss matrix of shape (actions, classes); None is the zero-one loss.
 
-
-def as_loss(value: ArrayLike | None, classes: int, square: bool = False) -> Floats:
-    """A loss matrix of shape (actions, classes); None is the zero-one loss."""
+    If it is `square`, the actions are to decide each of the classes.
+    """
+    c = len(classes)
     if value is None:
-        return 1 - np.eye(classes)
-    loss = as_floats(value, "loss")
-    actions = classes if square or not loss.ndim else max(len(loss), 1)
-    if loss.shape != (actions, classes):
-        raise ValueError(
-            f"loss must have shape ({classes if square else 'actions'}, {classes}), a "
-            f"row for each action and a column for each class, but has {loss.shape}"
-        )
+        return 1 - np.eye(c)
+    actions = classes if square else names_of(value, 0)
+    loss = as_floats(aligned(value, "loss", actions, classes), "loss")
+    rows = len(loss) if loss.ndim and loss.size and not square else c
+    rule = f"loss must have shape ({c if square else 'actions'}, {c})"
+    rule += ", a row for each action and a column for each class"
+    require_shape(loss.shape == (rows, c), loss, rule)
     return loss
 
 
-def as_points(value: ArrayLike, name: str, dimension: int) -> Array:
+def as_points(value: ArrayLike, name: str, dimension: int, features: Names) -> Array:
     """Points of shape (..., dimension). With one feature, that axis may be left out."""
+    if features and (dimension > 1 or len(axes_of(value)) > 1):
+        value = aligned(value, name, features)
     points = as_numbers(value, name)
     if dimension == 1 and (points.ndim < 2 or points.shape[-1] != 1):
         return points[..., np.newaxis]
-    if points.ndim == 0 or points.shape[-1] != dimension:
-        raise ValueError(
-            f"{name} must have {dimension} features on its last axis, "
-            f"but has shape {points.shape}"
-        )
+    rule = f"{name} must have {dimension} features on its last axis"
+    require_shape(points.shape[-1:] == (dimension,), points, rule)
     return points
 
 
 def as_samples(value: ArrayLike, name: str) -> Floats:
     """A table with a row for each sample. A flat list is one feature."""
-    samples = as_floats(value, name)
-    if samples.ndim not in (1, 2) or samples.size == 0:
-        raise ValueError(
-            f"{name} must have shape (samples, features) and not be empty, "
-            f"but has shape {samples.shape}"
-        )
+    samples = as_floats(aligned(value, name, [], names_of(value, 1)), name)
+    rule = f"{name} must have shape (samples, features) and not be empty"
+    require_shape(samples.ndim in (1, 2) and samples.size > 0, samples, rule)
     return samples.reshape(len(samples), -1)
 
 
@@ -100,12 +99,12 @@ def check_covariance(matrix: Floats, name: str, advice: str = "") -> None:
             f"and entry [{j}, {i}] is {matrix[j, i]:g}"
         )
     smallest = np.linalg.eigvalsh(correlation)[0]
-    if smallest < -SMALLEST_EIGENVALUE:
+    if smallest < -MIN_EIGENVALUE:
         raise ValueError(
             f"{name} is not positive definite: its covariances are too large for its "
             "variances, so some direction would have a negative variance"
         )
-    if smallest < SMALLEST_EIGENVALUE:
+    if smallest < MIN_EIGENVALUE:
         raise ValueError(
             f"{name} is singular: a feature is a linear function of the others{advice}"
         )

@@ -248,14 +248,25 @@ def test_exact_ties_go_to_the_first_class(rng):
     assert GaussianClassifier([0, 3000], 1).predict(1e20) == 1
 
 
-def test_a_data_frames_names_are_respected():
-    X, y = (
-        pd.DataFrame({"a": [1, 2, 5, 7, 8], "b": [0, 1, 1, 3, 2]}),
-        pd.Series(list("aabbb")),
-    )
-    model = GaussianClassifier.fit(X, y, "shared", y.value_counts(normalize=True))
-    assert model.priors.tolist() == [0.4, 0.6]
-    with pytest.raises(ValueError, match=r"X must have the columns \['a', 'b'\]"):
-        model.predict(X[["b", "a"]])
+def test_ties_go_to_the_first_class_at_any_origin(rng):
+    for offset in 10 ** np.arange(9):
+        means = offset + np.array([[0, 0], [2, 4], [10, 6]])
+        middles = (means[1:] + means[:-1]) / 2
+        for c in (2, 3):
+            model = GaussianClassifier(means[:c], rng.uniform(0.5, 3))
+            for loss in (None, 1 - np.eye(c)):
+                assert_array_equal(model.predict(middles[: c - 1], loss), range(c - 1))
+
+
+def test_a_masked_label_is_a_missing_value():
+    y = np.ma.array([0, 0, 1, 1, 9], mask=[0, 0, 0, 0, 1])
     with pytest.raises(ValueError, match=r"y .*missing value.* row 4"):
-        GaussianClassifier.fit(X, np.ma.array([0, 0, 1, 1, 9], mask=[0, 0, 0, 0, 1]))
+        GaussianClassifier.fit([1, 2, 5, 7, 8], y)
+
+
+@pytest.mark.parametrize("loss", [None, [[0, 2], [1, 0]]])
+def test_a_point_without_a_score_is_named_by_its_row_in_any_block(loss):
+    X = np.zeros(200_000)
+    X[150_000] = 1e200
+    with pytest.raises(ValueError, match=r"X in row 150000 .* too large"):
+        GaussianClassifier([0, 1], [1, 2]).predict(X=X, loss=loss)

@@ -1,0 +1,76 @@
+"""Match labelled input (a dict, a Series or a data frame) by name, not by position."""
+
+import reprlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+Names = list[Any]  # the names along one axis; empty if it has none
+
+
+def axes_of(value: Any) -> list[Any]:
+    """For each axis of `value`, its index, columns or keys, or else None."""
+    if hasattr(value, "columns"):
+        return [getattr(value, "index", None), value.columns]
+    keys = value.keys() if hasattr(value, "keys") else None
+    items = list(value.values()) if isinstance(value, Mapping) else value
+    if isinstance(items, (list, tuple)):
+        return [keys, *(axes_of(items[0]) if items else [])]
+    return [keys] * getattr(value, "ndim", 0)
+
+
+def names_of(value: Any, axis: int) -> Names:
+    """The names along one axis of `value`, if it has that axis and they are given."""
+    names = next(iter(axes_of(value)[axis:]), None)
+    return [] if names is None else list(names)
+
+
+def with_names(values: Any, names: Names) -> Any:
+    """The values as a dict, if there are names for them."""
+    if len(set(names)) < len(names):
+        raise ValueError(f"features' names must all differ, but are {names}")
+    return dict(zip(names, values, strict=True)) if names else values
+
+
+def aligned(value: Any, name: str, *wanted: Names) -> Any:
+    """`value`, with each axis put in the order of the names that are `wanted` for it.
+
+    Fewer lists than axes apply to the last axes, and extra lists are ignored. An axis
+    stays as it is if it has no names, or if none are wanted.
+    """
+    axes = axes_of(value)
+    wanted = (*[[]] * (len(axes) - len(wanted)), *wanted)[: len(axes)]
+    if isinstance(value, Mapping) and wanted[0]:
+        items = list(value.values())
+        value = [items[i] for i in _positions(list(value), wanted[0], name)]
+    if isinstance(value, (list, tuple)) and any(wanted[1:]):
+        return [aligned(item, name, *wanted[1:]) for item in value]
+    if hasattr(value, "shape"):
+        for axis, (given, names) in enumerate(zip(axes, wanted, strict=True)):
+            if given is not None and names and list(given) != names:
+                order = _positions(list(given), names, name)
+                value = np.asarray(value).take(order, axis)
+    return value
+
+
+def require_same_rows(first: Names, second: Names, both: str) -> None:
+    """Refuse two indexes that differ, since either order could be the one meant."""
+    if first and second and first != second:
+        raise ValueError(
+            f"{both} must have the same index, in the same order. Match their rows "
+            "with .loc, or use .to_numpy() to pair them by position"
+        )
+
+
+def _positions(given: list[Any], wanted: list[Any], name: str) -> list[int]:
+    if len(given) == len(set(given)) == len(wanted) and set(given) == set(wanted):
+        return [given.index(each) for each in wanted]
+    if given == list(range(len(given))):  # pandas numbers an axis that has no names
+        return given
+    unknown = [each for each in given if each not in wanted]
+    raise ValueError(
+        f"{name} must have the names {reprlib.repr(wanted)}, once each, but has "
+        f"{reprlib.repr(unknown or given)}. Use the same names in every argument, or "
+        "give a plain list or array, which is read by position"
+    )
