@@ -1,4 +1,4 @@
-"""Chapter 06: straight boundaries between round classes."""
+"""Chapter 06's pictures and explorers: straight boundaries between round classes."""
 
 from collections.abc import Callable, Sequence
 
@@ -20,11 +20,30 @@ from bayesnb.drawing.text import label
 
 
 def sketching_steps(model: GaussianClassifier) -> Picture:
-    """The three steps of sketching the boundary between two kinds of fish."""
-    plane.as_plane_pair(model)
+    """The three steps of sketching a straight boundary between two kinds of fish.
+
+    The panels join the means, mark the point x₀, and draw the boundary through it.
+
+    Parameters
+    ----------
+    model : GaussianClassifier
+        Two classes with two features, different means and the same covariance.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import decision, plots
+    >>> model = decision.GaussianClassifier([[6, 7], [4, 6]], 1, [0.8, 0.2])
+    >>> plots.sketching_steps(model)
+    <Picture: Three panels. ...>
+    """
+    plane.require_straight_boundary(model)
     middle, spread = model.means.mean(axis=0), model.densities[0].std
-    reach = max(np.abs(model.means - middle).max(axis=0) + 1.15 * spread)
-    xlim, ylim = np.add.outer(middle, [-reach, reach])
+    half_width = max(np.abs(model.means - middle).max(axis=0) + 1.15 * spread)
+    xlim, ylim = np.add.outer(middle, [-half_width, half_width])
     figure, axes = canvas(1, 3, height=285, xlim=xlim, ylim=ylim, **plane.FISH_TO_SCALE)
     for step, title in enumerate(["1. Join", "2. Slide", "3. Draw"], start=1):
         axes[step - 1].set_title(title)
@@ -38,7 +57,27 @@ def sketching_steps(model: GaussianClassifier) -> Picture:
 
 
 def template_row(images: ArrayLike, captions: Sequence[object], *, alt: str) -> Picture:
-    """Up to a dozen digits of 64 pixels, from 0 (paper) to 16 (ink), with captions."""
+    """A row of 8 × 8 digits, with a caption under each.
+
+    Parameters
+    ----------
+    images : array of shape (n, 64)
+        From 1 to 12 digits. A pixel runs from 0 (paper) to 16 (ink).
+    captions : sequence of length n
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> images, digit = datasets.digits()
+    >>> plots.template_row(images[:3], digit[:3], alt="Three digits.")
+    <Picture: Three digits.>
+    """
     images = as_floats(images, "images", ndim=2)
     if images.shape[1] != 64 or not 1 <= len(images) <= 12:
         raise ValueError(
@@ -73,10 +112,11 @@ def parabolas_to_lines() -> Explorer:
             marks.curve(ax, x, column, look)
         edges = []
         for k in np.flatnonzero(np.diff(g.argmax(axis=1))):
+            # The old and the new winner tie somewhere between these two samples.
             lead = g[k : k + 2, g[k + 1].argmax()] - g[k : k + 2, g[k].argmax()]
             edges.append(float(np.interp(0, lead, x[k : k + 2])))
             marks.vertical(ax, edges[-1])
-        places = " and ".join(f"{edge:.2f}" for edge in edges).replace("-", "−")
+        places = " and ".join(f"{edge:.2f}" for edge in edges)
         return (
             f"Added to every g: {removed:.2f} × x²/2        Boundaries at x = {places}"
         )
@@ -100,7 +140,15 @@ def sliding_boundary(
 ) -> Explorer:
     """The boundary between two round classes, as the prior and the spread change.
 
-    `formula(means, sigma, prior)` may be your own function for the point x₀.
+    Parameters
+    ----------
+    formula : function, optional
+        Your own `formula(means, sigma, prior)`, which returns the point x₀.
+        `means` has shape (2, 2), `sigma` is a number, and `prior` and x₀ have shape (2,).
+
+    Returns
+    -------
+    Explorer
     """
     as_function(formula, "formula")
     gap, priors = MEANS[0] - MEANS[1], np.linspace(0.005, 0.995, 199)
@@ -119,18 +167,18 @@ def sliding_boundary(
     def draw(prior: float, sigma: float) -> str:
         model = GaussianClassifier(MEANS, sigma**2, [prior, 1 - prior])
         x0 = result_of(formula, MEANS, sigma, model.priors, shape=(2,))
-        share = (MEANS[0] - x0) @ gap / (gap @ gap)
+        fraction = (MEANS[0] - x0) @ gap / (gap @ gap)
         plane.half_planes(left, x0, gap)
         plane.class_outlines(left, model, ["μ₁", "μ₂"])
         plane.join_means(left, model)
         plane.mark_crossing(left, model, x0)
         shift = np.log(priors / (1 - priors)) * sigma**2 / (gap @ gap)
         right.plot(priors, 0.5 + shift, color=GRAY)
-        right.plot(prior, share, "o", color=INK)
+        right.plot(prior, fraction, "o", color=INK)
         return (
-            f"x₀ = ({x0[0]:z.2f}, {x0[1]:z.2f}), which is {share:z.2f} of the way from "
-            "the sea bass mean to the salmon mean"
-        ).replace("-", "−")
+            f"x₀ = ({x0[0]:z.2f}, {x0[1]:z.2f}), which is {fraction:z.2f} of the way "
+            "from the sea bass mean to the salmon mean"
+        )
 
     return Explorer(
         figure,
@@ -155,17 +203,19 @@ def shifted_cells() -> Explorer:
         pairs = [model.boundary(0, j) for j in (1, 2)]
         w, w0 = np.array([each.w for each in pairs]), [-each.w0 for each in pairs]
         corner = np.linalg.solve(w, w0)
-        nearest = np.linalg.solve(w, (w * (means[0] + means[1:]) / 2).sum(axis=1))
+        midpoints = (means[0] + means[1:]) / 2  # the nearest mean changes at these
+        nearest_mean_corner = np.linalg.solve(w, (w * midpoints).sum(axis=1))
         rays = plane.FAR * np.array(
             [plane.quarter_turn(means[i - 1] - means[i]) for i in range(3)]
         )
-        for i in range(3):
+        for i in range(3):  # each class's region lies between two of the rays
             out = rays[i] + rays[i - 2]
             out *= plane.FAR / np.hypot(*out)
             wedge = corner + np.array([[0, 0], rays[i], out, rays[i - 2]])
             ax.fill(*wedge.T, color=LOOKS[i].color, alpha=0.13, lw=0, zorder=0)
+        # All three rays as one line, which NaN breaks into pieces.
         spokes = np.stack([0 * rays, rays, np.nan * rays], axis=1).reshape(-1, 2)
-        ax.plot(*(nearest + spokes).T, ":", color=GRAY)
+        ax.plot(*(nearest_mean_corner + spokes).T, ":", color=GRAY)
         ax.plot(*(corner + spokes).T, color=INK, linewidth=1.6)
         plane.class_outlines(ax, model, [*FISH, "trout"])
         called = [*FISH, "trout"][model.predict(means[2])]
@@ -175,13 +225,13 @@ def shifted_cells() -> Explorer:
             "Solid: the Bayes boundaries.    Dotted: those of the nearest mean."
         )
 
-    shares = {"0.01": 0.01, "0.02": 0.02, "0.05": 0.05, "0.1": 0.1, "0.2": 0.2}
-    shares |= {"1/3": 1 / 3, "0.5": 0.5, "0.7": 0.7, "0.9": 0.9}
+    priors = {"0.01": 0.01, "0.02": 0.02, "0.05": 0.05, "0.1": 0.1, "0.2": 0.2}
+    priors |= {"1/3": 1 / 3, "0.5": 0.5, "0.7": 0.7, "0.9": 0.9}
     return Explorer(
         figure,
         draw,
         alt="Three round classes of fish, whose wedge-shaped regions meet at one point.",
-        prior=steps("prior P(trout)", 1 / 3, shares),
+        prior=steps("prior P(trout)", 1 / 3, priors),
         sigma=slider("spread σ", 1.0, 0.3, 1.6, 0.1),
         lightness=slider("trout's lightness", 6.0, 3.0, 9.0, 0.25),
     )

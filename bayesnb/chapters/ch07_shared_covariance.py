@@ -1,4 +1,4 @@
-"""Chapter 07: how a shared covariance tilts the boundary."""
+"""Chapter 07's pictures and explorers: how a shared covariance tilts the boundary."""
 
 from collections.abc import Callable
 from functools import cache
@@ -19,13 +19,34 @@ from bayesnb.drawing.student import result_of
 from bayesnb.drawing.style import GRAY, INK, LOOKS, Look
 from bayesnb.drawing.text import label
 
-COVARIANCE = np.array([[1.0, 1.0], [1.0, 1.25]])
-COVARIANCE.flags.writeable = False
+_COVARIANCE = np.array([[1.0, 1.0], [1.0, 1.25]])  # of lightness and length
+_COVARIANCE.flags.writeable = False
 
 
 def contours_through_fish(model: GaussianClassifier, x: ArrayLike) -> Picture:
-    """The contours of two classes that pass through x: as circles, and as they are."""
-    plane.as_plane_pair(model)
+    """The distance from a fish to two means: Euclidean, and then Mahalanobis.
+
+    Each panel draws the contour of each class that passes through the fish.
+
+    Parameters
+    ----------
+    model : GaussianClassifier
+        Two classes with two features, different means and the same covariance.
+    x : array of shape (2,)
+        The fish's lightness and length.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import decision, plots
+    >>> model = decision.GaussianClassifier([[6, 7], [4, 6]], [[1, 1], [1, 1.25]])
+    >>> plots.contours_through_fish(model, [5, 7.5])
+    <Picture: One fish between two means, ...>
+    """
+    plane.require_straight_boundary(model)
     x = as_floats(x, "x", ndim=1)
     if len(x) != 2:
         raise ValueError(f"x must have two features, but has {len(x)}")
@@ -41,16 +62,8 @@ def contours_through_fish(model: GaussianClassifier, x: ArrayLike) -> Picture:
             marks.ellipse(ax, normal, distance, look)
             ax.plot(*np.transpose([mean, x]), color=look.color, linewidth=1)
             marks.points(ax, mean[np.newaxis], look, markersize=7)
-            text, corner = f"{distance:.2f} from {model.labels[row]}", ax.transAxes
-            label(
-                ax,
-                0.03,
-                0.93 - 0.07 * row,
-                text,
-                look.color,
-                ha="left",
-                transform=corner,
-            )
+            text, top = f"{distance:.2f} from {model.labels[row]}", 0.93 - 0.07 * row
+            label(ax, 0.03, top, text, look.color, ha="left", transform=ax.transAxes)
         ax.plot(*x, "*", color=INK, markersize=13)
         label(ax, x[0], x[1], "x", offset=(-9, 6))
     alt = (
@@ -61,7 +74,32 @@ def contours_through_fish(model: GaussianClassifier, x: ArrayLike) -> Picture:
 
 
 def pooling_classes(X: ArrayLike, y: ArrayLike, xlabel: str, ylabel: str) -> Picture:
-    """Two features as measured and with each class's mean removed, with 2σ contours."""
+    """Samples as they were measured, and with each class's mean subtracted.
+
+    The ellipses are at Mahalanobis distance 2. The left one shows the covariance of all
+    the samples together, and the right one shows the pooled covariance.
+
+    Parameters
+    ----------
+    X : array of shape (n, 2)
+    y : array of shape (n,)
+        The class of each row.
+    xlabel : str
+        The name of the first feature.
+    ylabel : str
+        The name of the second feature.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> X, y = datasets.iris("sepal_length_cm", "petal_length_cm")
+    >>> plots.pooling_classes(X, y, "sepal (cm)", "petal (cm)")
+    <Picture: On the left, one large ellipse ...>
+    """
     model = GaussianClassifier.fit(as_plane_points(X, "X"), y, "shared")
     X, y = as_floats(X, "X"), as_labels(y, "y")
     figure, (left, right) = canvas(1, 2, height=360, xlabel=xlabel, ylabel=ylabel)
@@ -107,14 +145,14 @@ def tilting_boundary() -> Explorer:
         plane.straight_line(ax, x0, gap, Look(GRAY, ":", ""))
         plane.construction(ax, model, 2)
         plane.half_planes(ax, x0, w)
-        foot = x0 + 2.2 * plane.quarter_turn(w)
-        tip = foot + 0.9 * w / np.hypot(*w)
-        marks.arrow(ax, foot, tip, INK)
+        tail = x0 + 2.2 * plane.quarter_turn(w)
+        tip = tail + 0.9 * w / np.hypot(*w)
+        marks.arrow(ax, tail, tip, INK)
         label(ax, tip[0], tip[1], "w", ha="left", va="center", offset=(3, 0))
         return (
             f"w = ({w[0]:z.2f}, {w[1]:z.2f})      Δ² = {w @ gap:.2f}      "
             f"The boundary is tilted {_tilt(model):.0f}° from the dotted right angle."
-        ).replace("-", "−")
+        )
 
     return Explorer(
         figure,
@@ -137,10 +175,18 @@ def best_direction(
 ) -> Explorer:
     """Two classes seen along one direction, and the error of cutting them midway.
 
-    `formula(w, means, covariance)` may be your own function for that error.
+    Parameters
+    ----------
+    formula : function, optional
+        Your own `formula(w, means, covariance)`, which returns that error as a number.
+        `w` has shape (2,), and `means` and `covariance` have shape (2, 2).
+
+    Returns
+    -------
+    Explorer
     """
     as_function(formula, "formula")
-    model, middle = GaussianClassifier(MEANS, COVARIANCE), MEANS.mean(axis=0)
+    model, middle = GaussianClassifier(MEANS, _COVARIANCE), MEANS.mean(axis=0)
     angles, score = np.arange(-60, 91), np.linspace(-4.5, 4.5, 181)
     units = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
     figure, (left, centre, right) = canvas(1, 3, height=300, widths=[1.35, 1, 1])
@@ -156,19 +202,19 @@ def best_direction(
     @cache
     def errors() -> Floats:
         return np.array(
-            [result_of(formula, w, MEANS, COVARIANCE, shape=()) for w in units]
+            [result_of(formula, w, MEANS, _COVARIANCE, shape=()) for w in units]
         )
 
     def draw(angle: int) -> str:
         w, error = units[angle - angles[0]], errors()[angle - angles[0]]
         plane.half_planes(left, middle, w)
         marks.arrow(left, middle, middle + w, INK)
-        apart, variance = w @ (MEANS[0] - MEANS[1]), w @ COVARIANCE @ w
+        apart, variance = w @ (MEANS[0] - MEANS[1]), w @ _COVARIANCE @ w
         for side, look in zip([1, -1], LOOKS, strict=False):
-            bell = Normal(side * apart / 2, variance).pdf(score)
+            density = Normal(side * apart / 2, variance).pdf(score)
             wrong = side * score <= 0
-            marks.curve(centre, score, bell, look)
-            marks.area(centre, score[wrong], bell[wrong], look.color, alpha=0.45)
+            marks.curve(centre, score, density, look)
+            marks.area(centre, score[wrong], density[wrong], look.color, alpha=0.45)
         right.plot(angles, errors(), color=GRAY)
         right.plot(angle, error, "o", color=INK)
         return (
@@ -200,15 +246,16 @@ def sketch_shared() -> Explorer:
 def whitened_boundary() -> Explorer:
     """The plane stretched until the classes are round, with the boundary carried along."""
     centred, rng = MEANS - MEANS.mean(axis=0), np.random.default_rng(3)
-    clouds = np.array([Normal(mean, COVARIANCE).sample(60, rng) for mean in centred])
-    variances, directions = np.linalg.eigh(COVARIANCE)
+    clouds = np.array([Normal(mean, _COVARIANCE).sample(60, rng) for mean in centred])
+    variances, directions = np.linalg.eigh(_COVARIANCE)
     figure, ax = canvas(height=430, xlim=(-6, 6), ylim=(-3.8, 3.8), aspect="equal")
     ax.set(xlabel="y₁, from the midpoint", ylabel="y₂, from the midpoint")
 
     def draw(whitened: float, prior: float) -> str:
+        # A = Σ^(−whitened / 2), which runs from the identity to full whitening.
         A = directions * variances ** (-whitened / 2) @ directions.T
         model = GaussianClassifier(
-            centred @ A, A.T @ COVARIANCE @ A, [prior, 1 - prior]
+            centred @ A, A.T @ _COVARIANCE @ A, [prior, 1 - prior]
         )
         for cloud, look in zip(clouds @ A, LOOKS, strict=False):
             marks.points(ax, cloud, look, alpha=0.4)

@@ -1,4 +1,4 @@
-"""Chapter 08: boundaries that bend, and what it costs to estimate them."""
+"""Chapter 08's pictures and explorers: curved boundaries, and too few samples."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -21,13 +21,13 @@ from bayesnb.drawing.plane import quarter_turn, straight_line
 from bayesnb.drawing.style import GRAY, INK, LOOKS, NEUTRAL_LOOKS, Look
 from bayesnb.drawing.text import label
 
-PLANE: dict[str, Any] = {"xlim": (-8, 8), "ylim": (-6, 6), "aspect": "equal"}
-SIZES = (10, 20, 32, 40, 60, 90, 140)  # training biopsies of each class
-SHRINKAGES = (0.0, 0.001, 0.03, 0.3, 1.0)
-SPLITS = 12
+_PLANE: dict[str, Any] = {"xlim": (-8, 8), "ylim": (-6, 6), "aspect": "equal"}
+_SIZES = (10, 20, 32, 40, 60, 90, 140)  # training biopsies of each class
+_SHRINKAGES = (0.0, 0.001, 0.03, 0.3, 1.0)
+_SPLITS = 12
 
 
-def mark_classes(ax: Axes, model: GaussianClassifier, named: bool = True) -> None:
+def _mark_classes(ax: Axes, model: GaussianClassifier, named: bool = True) -> None:
     """Each mean, and its ellipse at Mahalanobis distance 1."""
     across, up = np.ptp(model.means, axis=0)
     for normal, look, name, side in zip(
@@ -43,7 +43,7 @@ def mark_classes(ax: Axes, model: GaussianClassifier, named: bool = True) -> Non
             label(ax, x, y, name, look.color, va="bottom" if side > 0 else "top")
 
 
-def mark_boundary(ax: Axes, model: GaussianClassifier) -> None:
+def _mark_boundary(ax: Axes, model: GaussianClassifier) -> None:
     """The two regions and the curve between them. A tie goes to ω₁."""
     g = model.boundary()
 
@@ -53,12 +53,12 @@ def mark_boundary(ax: Axes, model: GaussianClassifier) -> None:
     marks.shade_regions(ax, scores, LOOKS[:2], steps=100)
 
 
-def mark_overlay(ax: Axes, model: GaussianClassifier) -> None:
-    """Both ellipses on one centre, in a ring coloured by who reaches further."""
+def _compare_ellipses(ax: Axes, model: GaussianClassifier) -> None:
+    """Both ellipses on one centre, in a ring that shows which class wins far away."""
     angle = np.linspace(0, 2 * np.pi, 361)
     u = np.column_stack([np.cos(angle), np.sin(angle)])
     lead = np.sum(u @ model.boundary().W * u, axis=1, keepdims=True)
-    # Scaled so that the longest reach is 2, inside the ring.
+    # Scaled so that the longest half-axis is 2, inside the ring.
     scaled = 4 * model.covariances / np.linalg.eigvalsh(model.covariances).max()
     for covariance, look, sign in zip(scaled, LOOKS, [1, -1], strict=False):
         marks.ellipse(ax, Normal([0, 0], covariance), 1, look, linewidth=1.8)
@@ -66,23 +66,35 @@ def mark_overlay(ax: Axes, model: GaussianClassifier) -> None:
         ax.plot(*ring.T, color=look.color, lw=7, alpha=0.35, solid_capstyle="butt")
 
 
-def mark_join(ax: Axes, model: GaussianClassifier) -> None:
+def _mark_line_of_means(ax: Axes, model: GaussianClassifier) -> None:
     """The line through the means, from edge to edge."""
     first, second = model.means
     straight_line(ax, first, quarter_turn(second - first), Look(GRAY, "-", ""), width=1)
 
 
-def mark_crossings(ax: Axes, model: GaussianClassifier) -> Floats:
-    """Dots where the boundary cuts that line. Returns their shares of the way to μ₂."""
+def _mark_crossings(ax: Axes, model: GaussianClassifier) -> Floats:
+    """Dots where the boundary cuts the line of means. Returns f: 0 at μ₁, and 1 at μ₂."""
     g, first, gap = model.boundary(), model.means[0], model.means[1] - model.means[0]
+    # Along the line, g(μ₁ + f gap) is a quadratic in f.
     f = sign_changes(gap @ g.W @ gap, (2 * g.W @ first + g.w) @ gap, float(g(first)))
     ax.plot(*(first + np.outer(f, gap)).T, "o", color=INK, zorder=5)
     return f
 
 
 def quadric_gallery() -> Picture:
-    """Six pairs of normal classes with equal priors, and the name of each boundary."""
-    figure, axes = canvas(2, 3, height=440, xticks=[], yticks=[], **PLANE)
+    """Six pairs of normal classes with equal priors, and the name of each boundary.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> plots.quadric_gallery()
+    <Picture: Six pairs of classes, ...>
+    """
+    figure, axes = canvas(2, 3, height=440, xticks=[], yticks=[], **_PLANE)
     # The means, then each class's two standard deviations.
     pairs: list[tuple[Any, Any, Any]] = [
         ([[-2, 0], [1, 0]], [3, 3], [1.2, 1.2]),
@@ -94,8 +106,8 @@ def quadric_gallery() -> Picture:
     ]
     for ax, (means, *spreads) in zip(axes.flat, pairs, strict=True):
         model = GaussianClassifier(means, [np.diag(each) ** 2 for each in spreads])
-        mark_boundary(ax, model)
-        mark_classes(ax, model, named=False)
+        _mark_boundary(ax, model)
+        _mark_classes(ax, model, named=False)
         ax.set_title(name_quadric(model))
         ax.spines[:].set_visible(True)
     label(axes[0, 0], -6, 0, "ω₁", LOOKS[0].color, va="center")
@@ -108,20 +120,42 @@ def quadric_gallery() -> Picture:
 
 
 def sketching_a_curve(model: GaussianClassifier) -> Picture:
-    """The four steps of a sketch, for classes within about 6 units of the origin."""
+    """The four steps of sketching a curved boundary.
+
+    The panels compare the two ellipses, draw the line of means, mark where the boundary
+    crosses that line, and draw the boundary.
+
+    Parameters
+    ----------
+    model : GaussianClassifier
+        Two classes with two features and different means. The panels show x₁ from −8
+        to 8, and x₂ from −6 to 6.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import decision, plots
+    >>> covariances = [[[1, 0], [0, 4]], [[4, 0], [0, 1]]]
+    >>> model = decision.GaussianClassifier([[-2, 0], [2, 0]], covariances)
+    >>> plots.sketching_a_curve(model)
+    <Picture: Four panels: ... the boundary: hyperbola.>
+    """
     if not np.ptp(as_plane_model(model).means, axis=0).any():
         raise ValueError("model must have two different means, to draw a line through")
     figure, ((compare, join), (slide, draw)) = canvas(2, 2, height=560)
     compare.set(xlim=(-4, 4), ylim=(-3, 3), aspect="equal", title="1. Compare")
     compare.set_axis_off()
-    mark_overlay(compare, model)
+    _compare_ellipses(compare, model)
     for ax, title in ((join, "2. Join"), (slide, "3. Slide"), (draw, "4. Draw")):
-        ax.set(title=title, xlabel="x₁", ylabel="x₂", xticks=range(-8, 9, 2), **PLANE)
-        mark_classes(ax, model)
-        mark_join(ax, model)
+        ax.set(title=title, xlabel="x₁", ylabel="x₂", xticks=range(-8, 9, 2), **_PLANE)
+        _mark_classes(ax, model)
+        _mark_line_of_means(ax, model)
     for ax in (slide, draw):
-        mark_crossings(ax, model)
-    mark_boundary(draw, model)
+        _mark_crossings(ax, model)
+    _mark_boundary(draw, model)
     alt = (
         "Four panels: the two ellipses on one centre; the line through the means; the "
         f"points where the boundary crosses it; and the boundary: {name_quadric(model)}."
@@ -137,7 +171,33 @@ def boundaries_side_by_side(
     alt: str,
     **settings: Any,
 ) -> Picture:
-    """The same labelled points under each of a few models, titled with its errors."""
+    """The same samples on the regions of several models, with each model's errors.
+
+    Parameters
+    ----------
+    X : array of shape (n, 2)
+    y : array of shape (n,)
+        The true class of each row.
+    models : dict from str to GaussianClassifier
+        From 1 to 4 named models, each with two classes and two features.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    **settings
+        Settings for every panel, such as `xlabel` and `xlim`.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, decision, plots
+    >>> X, y = datasets.breast_cancer("mean_radius", "mean_texture")
+    >>> fit = decision.GaussianClassifier.fit
+    >>> models = {"case 2": fit(X, y, "shared"), "case 3": fit(X, y, "full")}
+    >>> plots.boundaries_side_by_side(X, y, models, alt="A line and a curve.")
+    <Picture: A line and a curve.>
+    """
     X = as_floats(X, "X", ndim=2)
     y = as_labels(y, "y", len(X))
     if not isinstance(models, Mapping) or not 1 <= len(models) <= 4:
@@ -162,7 +222,15 @@ def two_thresholds(
 ) -> Explorer:
     """Two bell curves of different widths, and the parabola g = g₁ − g₂ below them.
 
-    `thresholds(means, variances, priors)` may be your own way to find where g is 0.
+    Parameters
+    ----------
+    thresholds : function, optional
+        Your own `thresholds(means, variances, priors)`, which returns every x at which
+        g is 0. Each argument has shape (2,), with the sea bass first.
+
+    Returns
+    -------
+    Explorer
     """
     if thresholds is not None:
         as_function(thresholds, "thresholds")
@@ -174,19 +242,22 @@ def two_thresholds(
     bottom.axhline(0, color=GRAY, linewidth=1)
 
     def draw(spread: float, mean: float, prior: float) -> str:
-        numbers = np.array([[mean, 4], [spread**2, 1], [prior, 1 - prior]])
-        model = GaussianClassifier(*numbers)
+        means = np.array([mean, datasets.SALMON.mean])
+        variances = np.array([spread**2, datasets.SALMON.covariance])
+        priors = np.array([prior, 1 - prior])
+        model = GaussianClassifier(means, variances, priors)
         g, joint = model.boundary(), np.exp(model.discriminants(x))
         if thresholds is None:
             roots = sign_changes(g.W.item(), g.w.item(), g.w0)
         else:
-            roots = as_floats(thresholds(*numbers), "your function's result").ravel()
+            result = thresholds(means, variances, priors)
+            roots = as_floats(result, "your function's result").ravel()
         for look, column in zip(LOOKS, joint.T, strict=False):
             marks.curve(top, x, column, look)
-        marks.shade_intervals(top, x, (g(x) < -1e-9).astype(int), datasets.FISH)
+        marks.shade_intervals(top, x, (g(x) < -NOISE).astype(int), datasets.FISH)
         bottom.plot(x, g(x), color=INK, linewidth=2)
         bottom.plot(roots, 0 * roots, "o", color=INK, mfc="white", mew=1.6)
-        found = " and ".join(f"{root:z.2f}" for root in roots).replace("-", "−")
+        found = " and ".join(f"{root:z.2f}" for root in roots)
         return (
             f"Thresholds: {found or 'none'}        Bayes error {bayes_error(model):.3f}"
         )
@@ -196,8 +267,8 @@ def two_thresholds(
         draw,
         alt="Above, two bell curves times their priors. Below, the difference of their "
         "logarithms: a parabola, which is negative on the salmon's interval.",
-        spread=slider("sea bass σ", 1.2, 0.7, 3.0, 0.1),
-        mean=slider("sea bass μ", 6.0, 4.0, 8.0, 0.1),
+        spread=slider("sea bass σ", float(datasets.SEA_BASS.std), 0.7, 3.0, 0.1),
+        mean=slider("sea bass μ", float(datasets.SEA_BASS.mean), 4.0, 8.0, 0.1),
         prior=slider("prior P(sea bass)", 0.67, 0.05, 0.95, 0.01),
     )
 
@@ -214,13 +285,13 @@ def quadric() -> Explorer:
         model = GaussianClassifier(
             [[right, above], [0.0, 0.0]], [covariance, np.eye(2)], [prior, 1 - prior]
         )
-        mark_boundary(ax, model)
-        mark_classes(ax, model)
+        _mark_boundary(ax, model)
+        _mark_classes(ax, model)
         low, high = np.linalg.eigvalsh(model.boundary().W)
         return (
             f"{name_quadric(model)}        eigenvalues of W: {low:z.2f} and {high:z.2f}"
             f"        Bayes error {bayes_error(model):.4f}"
-        ).replace("-", "−")
+        )
 
     return Explorer(
         figure,
@@ -248,7 +319,7 @@ def sketch_the_boundary() -> Explorer:
     }
     figure, (plane, overlay) = canvas(1, 2, height=450, widths=[2, 1])
     plane.set(xlabel="x₁", ylabel="x₂", xticks=range(-8, 9), yticks=range(-6, 7))
-    plane.set(axisbelow=True, **PLANE)
+    plane.set(axisbelow=True, **_PLANE)
     plane.grid(color="#ececec")
     overlay.set(xlim=(-3, 3), ylim=(-3, 3), aspect="equal", title="on one centre")
     overlay.set(xticks=[], yticks=[])
@@ -257,29 +328,29 @@ def sketch_the_boundary() -> Explorer:
     def draw(puzzle: str, shown: int) -> str:
         model = puzzles[puzzle]
         first, second = model.densities
-        mark_classes(plane, model)
+        _mark_classes(plane, model)
         note = "Sketch the boundary, and then reveal the steps."
         if shown >= 1:
-            mark_overlay(overlay, model)
+            _compare_ellipses(overlay, model)
             note = "The ring shows who owns the far distance in each direction."
         if shown >= 2:
-            mark_join(plane, model)
+            _mark_line_of_means(plane, model)
             note = f"Δ₁ = {first.mahalanobis(second.mean):.1f}     "
             note += f"Δ₂ = {second.mahalanobis(first.mean):.1f}"
         if shown >= 3:
             peaks = model.priors / np.sqrt(np.linalg.det(model.covariances))
-            places = " and ".join(f"{f:z.2f}" for f in mark_crossings(plane, model))
+            places = " and ".join(f"{f:z.2f}" for f in _mark_crossings(plane, model))
             note += f"     k = {np.log(peaks[0] / peaks[1]):z.2f}"
             note += f"     crossings: {places or 'none'}"
         if shown >= 4:
-            mark_boundary(plane, model)
+            _mark_boundary(plane, model)
             note += f"     {name_quadric(model)}"
         given = "μ{} = ({:g}, {:g})     Σ{} = [[{:g}, {:g}], [{:g}, {:g}]]     P(ω{}) = {:g}"
         lines = [
             given.format(i, *each.mean, i, *each.covariance.flat, i, prior)
             for i, each, prior in zip("₁₂", model.densities, model.priors, strict=True)
         ]
-        return "\n".join([*lines, note]).replace("-", "−")
+        return "\n".join([*lines, note])
 
     return Explorer(
         figure,
@@ -298,22 +369,22 @@ def _learning_curves() -> tuple[Floats, Floats, Floats]:
     """
     X, y = datasets.breast_cancer()
     X, y = X / X.std(axis=0), (y == "benign").astype(int)
-    settings = [("shared", 0.0), *(("full", s) for s in SHRINKAGES)]
-    errors = np.full((SPLITS, len(settings), len(SIZES)), np.nan)
+    settings = [("shared", 0.0), *(("full", s) for s in _SHRINKAGES)]
+    errors = np.full((_SPLITS, len(settings), len(_SIZES)), np.nan)
     rng, priors = np.random.default_rng(0), np.bincount(y) / len(y)
     for table in errors:
         train, test, known, truth = datasets.split(X, y, rng, held_out=1 / 3)
         groups = [rng.permutation(train[known == kind]) for kind in (0, 1)]
         for row, column in np.ndindex(table.shape):
-            (case, s), n = settings[row], SIZES[column]
+            (case, shrinkage), n = settings[row], _SIZES[column]
             rank = n - 1 if case == "full" else 2 * n - 2
-            if s > 0 or rank >= X.shape[1]:
+            if shrinkage > 0 or rank >= X.shape[1]:  # otherwise Σ is singular
                 rows = np.vstack([group[:n] for group in groups])
                 model = GaussianClassifier.fit(
-                    rows, np.repeat([0, 1], n), case, priors, shrinkage=s
+                    rows, np.repeat([0, 1], n), case, priors, shrinkage=shrinkage
                 )
                 table[row, column] = np.mean(model.predict(test) != truth)
-    samples = [*(groups[0][:n] for n in SIZES), X[y == 0]]
+    samples = [*(groups[0][:n] for n in _SIZES), X[y == 0]]
     spectra = np.array([np.linalg.eigvalsh(np.cov(each.T))[::-1] for each in samples])
     mean = errors.mean(axis=0)
     return mean[0], mean[1:], spectra
@@ -322,46 +393,49 @@ def _learning_curves() -> tuple[Floats, Floats, Floats]:
 def short_of_samples() -> Explorer:
     """Test error on the 30 breast-cancer features, against sample size and shrinkage."""
     shared, full, spectra = _learning_curves()
-    ranks, sizes = np.arange(1, 31), np.array(SIZES)
+    ranks, sizes = np.arange(1, 31), np.array(_SIZES)
     figure, (left, right) = canvas(1, 2, height=350)
     left.set(
         xscale="log", xlim=(9, 160), ylim=(0, 0.4), ylabel="error on held-out rows"
     )
     left.set_xlabel("training biopsies of each class")
-    left.set_xticks(sizes, map(str, SIZES))
+    left.set_xticks(sizes, map(str, _SIZES))
     right.set(
         yscale="log", xlim=(0, 31), ylim=(1e-7, 100), xlabel="axis, longest first"
     )
     right.set_ylabel("eigenvalue of the malignant Σ")
     for ax in (left, right):
         ax.minorticks_off()
-    line, rival = NEUTRAL_LOOKS[:2]
-    marks.curve(left, sizes, shared, rival, marker="D", markersize=4)
-    label(left, 10, 0.37, "◆ case 2, no shrinkage", rival.color, ha="left")
+    full_look, shared_look = NEUTRAL_LOOKS[:2]
+    marks.curve(left, sizes, shared, shared_look, marker="D", markersize=4)
+    label(left, 10, 0.37, "◆ case 2, no shrinkage", shared_look.color, ha="left")
     label(left, 10, 0.34, "● case 3", ha="left")
     right.plot(ranks, spectra[-1], color=GRAY, linewidth=5, alpha=0.35)
     label(right, 31, 25, "▬ from all 212 rows", GRAY, ha="right")
     label(right, 31, 5, "● as case 3 uses it", ha="right")
 
     def draw(samples: int, shrinkage: float) -> str:
-        column, errors = SIZES.index(samples), full[SHRINKAGES.index(shrinkage)]
-        marks.curve(left, sizes, errors, line, marker="o", markersize=5)
+        column, errors = _SIZES.index(samples), full[_SHRINKAGES.index(shrinkage)]
+        marks.curve(left, sizes, errors, full_look, marker="o", markersize=5)
         left.plot([samples] * 2, [0, 0.33], ":", color=GRAY, linewidth=1.2)
         used = (1 - shrinkage) * spectra[column] + shrinkage * spectra[column].mean()
         right.plot(ranks, np.maximum(used, 1e-7), "o", color=INK, ms=4, clip_on=False)
         if zeros := np.sum(used < 1e-12):
             label(right, 31, 2e-7, f"{zeros} are exactly 0", ha="right")
-        two, three = (
+        case_2, case_3 = (
             "singular" if np.isnan(each) else f"{each:.3f}"
             for each in (shared[column], errors[column])
         )
-        return f"Mean error over {SPLITS} splits        case 2: {two}        case 3: {three}"
+        return (
+            f"Mean error over {_SPLITS} splits"
+            f"        case 2: {case_2}        case 3: {case_3}"
+        )
 
     return Explorer(
         figure,
         draw,
         alt="On the left, test error against sample size: case 3 is far worse than case 2 "
         "on small samples. On the right, its smallest eigenvalues fall far too low.",
-        samples=steps("samples per class", 40, SIZES),
-        shrinkage=steps("shrinkage γ", 0.0, {f"{s:g}": s for s in SHRINKAGES}),
+        samples=steps("samples per class", 40, _SIZES),
+        shrinkage=steps("shrinkage γ", 0.0, {f"{s:g}": s for s in _SHRINKAGES}),
     )

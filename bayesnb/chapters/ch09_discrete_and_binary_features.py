@@ -1,4 +1,4 @@
-"""Chapter 09: yes-or-no answers, and the weight that each one carries."""
+"""Chapter 09's pictures and explorers: yes-or-no answers, and the weight of each."""
 
 from collections.abc import Callable, Mapping
 from itertools import combinations, product
@@ -38,24 +38,43 @@ def _as_digit(values: ArrayLike, name: str) -> Floats:
     return pixels.reshape(8, 8)
 
 
-def frame_pixels(ax: Axes, title: str) -> None:
+def _frame_pixels(ax: Axes, title: str) -> None:
     """Axes for an 8 × 8 image, with row 0 at the top."""
     ax.set(xlim=(-0.5, 7.5), ylim=(7.5, -0.5), aspect="equal", title=title)
     ax.set(xticks=range(8), yticks=range(8), xlabel="column", ylabel="row")
     ax.spines[:].set_visible(True)
 
 
-def show_weights(ax: Axes, w: Floats, title: str) -> None:
+def _show_weights(ax: Axes, w: Floats, title: str) -> None:
     """Weights as an image: ω₁'s colour above 0, and ω₂'s below."""
     colors = LinearSegmentedColormap.from_list("weights", [ORANGE, "white", BLUE])
     limit = np.abs(w).max() or 1
     image = ax.imshow(w.reshape(8, 8), cmap=colors, vmin=-limit, vmax=limit)
     ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.06, 1)))
-    frame_pixels(ax, title)
+    _frame_pixels(ax, title)
 
 
 def ink_or_paper(gray: ArrayLike, ink: ArrayLike) -> Picture:
-    """Up to ten digits with levels from 0 to 16, above their yes-or-no versions."""
+    """Digits in shades of gray, above their black-and-white versions.
+
+    Parameters
+    ----------
+    gray : array of shape (n, 64)
+        From 2 to 10 digits. A pixel runs from 0 (paper) to 16 (ink).
+    ink : array of shape (n, 64)
+        The same digits, with 1 for ink and 0 for paper.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> gray = datasets.digits()[0][:2]
+    >>> plots.ink_or_paper(gray, gray >= 8)
+    <Picture: Handwritten digits in shades of gray, ...>
+    """
     gray, ink = as_floats(gray, "gray", ndim=2), as_floats(ink, "ink", ndim=2)
     if not 2 <= len(gray) <= 10 or len(ink) != len(gray):
         raise ValueError("gray and ink must have the same number of rows, from 2 to 10")
@@ -74,7 +93,32 @@ def ink_or_paper(gray: ArrayLike, ink: ArrayLike) -> Picture:
 def pixel_weights(
     chances: Mapping[str, ArrayLike], w: ArrayLike, *, alt: str
 ) -> Picture:
-    """Two classes' chances of ink, from white for 0 to black for 1, and the weights."""
+    """Each pixel's chance of ink in two classes, and its weight, as three images.
+
+    A chance runs from white for 0 to black for 1. A positive weight has the first
+    class's colour, and a negative weight has the second's.
+
+    Parameters
+    ----------
+    chances : dict from str to array of shape (64,) or (8, 8)
+        A title and the chances for each of the two classes.
+    w : array of shape (64,) or (8, 8)
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from bayesnb import plots
+    >>> p, q = np.linspace(0.1, 0.9, 64), np.full(64, 0.5)
+    >>> w = np.log(p * (1 - q) / (q * (1 - p)))
+    >>> plots.pixel_weights({"p": p, "q": q}, w, alt="Weights that grow with p.")
+    <Picture: Weights that grow with p.>
+    """
     if not isinstance(chances, Mapping) or len(chances) != 2:
         raise ValueError("chances must be a dict from two titles to 64 numbers each")
     figure, axes = canvas(1, 3, height=250)
@@ -82,13 +126,14 @@ def pixel_weights(
         p = _as_digit(values, f"chances[{title!r}]")
         require((p >= 0) & (p <= 1), p, "chances must hold probabilities from 0 to 1")
         ax.imshow(p, cmap="gray_r", vmin=0, vmax=1)
-        frame_pixels(ax, title)
-    show_weights(axes[2], _as_digit(w, "w"), "weight w")
+        _frame_pixels(ax, title)
+    _show_weights(axes[2], _as_digit(w, "w"), "weight w")
     return Picture(figure, alt)
 
 
 def _signed(value: float) -> str:
-    return f"{value:+z.2f}".replace("-", "−").replace("+0.00", "0.00")
+    """Two decimals, with a sign unless they round to 0."""
+    return f"{value:+z.2f}".replace("+0.00", "0.00")
 
 
 def binary_cube() -> Explorer:
@@ -107,7 +152,8 @@ def binary_cube() -> Explorer:
     for i, j in edges:
         hidden = "110" in (names[i], names[j])
         cube.plot(*flat[[i, j]].T, ":" if hidden else "-", color=GRAY, linewidth=1)
-    inner = {"001": (0.15, -0.09), "110": (0.15, 0.06)}  # the plane may pass over these
+    # The plane may cover these two corners, so each frame writes their names over it.
+    inner = {"001": (0.15, -0.09), "110": (0.15, 0.06)}
     for name, place in zip(names, flat, strict=True):
         if name not in inner:
             x, y = place
@@ -127,7 +173,7 @@ def binary_cube() -> Explorer:
         plane = model.boundary()
         g = plane(corners).round(9)
         first = g >= 0
-        cuts = [
+        cuts = [  # the points where the plane cuts an edge
             flat[i] + (flat[j] - flat[i]) * g[i] / (g[i] - g[j])
             for i, j in edges
             if first[i] != first[j]
@@ -167,15 +213,24 @@ def binary_cube() -> Explorer:
 def answers_add_up(
     log_odds: Callable[[Array, Floats, Floats, float], float] | None = None,
 ) -> Explorer:
-    """The discriminant g as a walk: from the prior, one step for each answer.
+    """The discriminant g as a chain of arrows: the prior, and then each answer.
 
-    `log_odds(x, p, q, prior)` may be your own total, with −1 in x for "not asked".
+    Parameters
+    ----------
+    log_odds : function, optional
+        Your own `log_odds(x, p, q, prior)`, which returns g as a number. `x`, `p` and `q`
+        have shape (4,), and `prior` is P(sea bass). In `x`, 1 is yes, 0 is no, and −1 is
+        not asked.
+
+    Returns
+    -------
+    Explorer
     """
     if log_odds is not None:
         as_function(log_odds, "log_odds")
     p, q = np.array(list(_QUESTIONS.values())).T
-    # Indexed by the answer: 0 is no, 1 is yes, and −1 is not asked.
-    worth = np.log([(1 - p) / (1 - q), p / q, np.ones(4)])
+    # What an answer adds to g. Row 0 is for no, row 1 for yes, and row −1 for not asked.
+    evidence = np.log([(1 - p) / (1 - q), p / q, np.ones(4)])
     figure, ax = canvas(height=340, xlim=(-8, 8), ylim=(5.6, -1.3))
     ax.set_xlabel("g, the logarithm of the odds on a sea bass")
     rows = [f"{name}?  p = {a:g}, q = {b:g}" for name, (a, b) in _QUESTIONS.items()]
@@ -186,7 +241,7 @@ def answers_add_up(
 
     def draw(prior: float, **answers: int) -> str:
         x = np.array(list(answers.values()))
-        moves = np.append(np.log(prior / (1 - prior)), worth[x, range(4)])
+        moves = np.append(np.log(prior / (1 - prior)), evidence[x, range(4)])
         path = np.append(0, moves.cumsum())
         g = path[-1]
         if log_odds is not None:
@@ -212,8 +267,8 @@ def answers_add_up(
             f"        decide {datasets.FISH[kind]}"
         )
 
-    shares = [(1, 20), (1, 10), (1, 3), (1, 2), (2, 3), (9, 10), (19, 20)]
-    priors = {f"{bass}/{fish}": bass / fish for bass, fish in shares}
+    fractions = [(1, 20), (1, 10), (1, 3), (1, 2), (2, 3), (9, 10), (19, 20)]
+    priors = {f"{bass}/{fish}": bass / fish for bass, fish in fractions}
     options = {"yes": 1, "no": 0, "not asked": -1}
     return Explorer(
         figure,
@@ -234,8 +289,8 @@ def flip_a_pixel() -> Explorer:
     train, test, known, truth = datasets.split(gray >= 8, digit, rng=0)
     g = BinaryClassifier.fit(train, known).boundary()
     figure, (page, weights, gauge) = canvas(1, 3, height=330, widths=[3, 3, 1])
-    frame_pixels(page, "the answers x")
-    show_weights(weights, g.w, "weights w, dotted where x = 1")
+    _frame_pixels(page, "the answers x")
+    _show_weights(weights, g.w, "weights w, dotted where x = 1")
     gauge.set(xlim=(-1, 1), ylim=(-25, 25), xticks=[], title="g(x)")
     gauge.axhline(0, color=INK, linewidth=1)
     label(gauge, 0, 25, "decide 3", BLUE, va="top")

@@ -1,4 +1,4 @@
-"""Chapter 10: the eye's optics, its adaptation, and two experiments on the reader."""
+"""Chapter 10's pictures and explorers: the eye's optics, adaptation and contrast."""
 
 from collections.abc import Callable, Mapping
 
@@ -29,7 +29,27 @@ _STROKES = np.array(
 def marked_pixels(
     image: ArrayLike, places: Mapping[str, tuple[int, int]], *, alt: str
 ) -> Picture:
-    """An image with numbered rows and columns, and a ring round each named pixel."""
+    """An image with numbered rows and columns, and a ring round each named pixel.
+
+    Parameters
+    ----------
+    image : array of shape (rows, columns) or (rows, columns, 3)
+    places : dict from str to (int, int)
+        A name for each pixel to mark, and its (row, column).
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, plots
+    >>> retina = datasets.photograph("retina")
+    >>> plots.marked_pixels(retina, {"disc": (240, 95)}, alt="The optic disc.")
+    <Picture: The optic disc.>
+    """
     image = as_image(image)
     as_instance(places, "places", dict, "a dict from names to (row, column)")
     height, width = raster.fitted_size(image.shape, 512, 640)
@@ -59,27 +79,38 @@ def marked_pixels(
 
 
 def lens_triangles() -> Picture:
-    """The two rays that give an image's size and its lens's focal length."""
-    tall, far, back = 1.2, 6.0, 4.0
-    small, focus = tall * back / far, 1 / (1 / far + 1 / back)
+    """The two rays that give an image's size, `h = H v / D`, and the focal length f.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> plots.lens_triangles()
+    <Picture: An object of height H at distance D, ...>
+    """
+    H, D, v = 1.2, 6.0, 4.0
+    h, f = H * v / D, 1 / (1 / D + 1 / v)
     figure, ax = canvas(height=250, xlim=(-6.9, 5), ylim=(-2.1, 2))
     ax.set_axis_off()
-    ax.fill([-far, -far, back, back], [0, tall, -small, 0], color=PURPLE, alpha=0.13)
-    ax.plot([-far, back], [0, 0], color=GRAY, linewidth=1)
-    ax.plot([-far, back], [tall, -small], color=INK)
-    ax.plot([-far, 0, back], [tall, tall, -small], "--", color=GREEN)
-    for x, name, color in ((0, "lens", GRAY), (back, "retina", RED)):
+    ax.fill([-D, -D, v, v], [0, H, -h, 0], color=PURPLE, alpha=0.13)
+    ax.plot([-D, v], [0, 0], color=GRAY, linewidth=1)
+    ax.plot([-D, v], [H, -h], color=INK)
+    ax.plot([-D, 0, v], [H, H, -h], "--", color=GREEN)
+    for x, name, color in ((0, "lens", GRAY), (v, "retina", RED)):
         ax.plot([x, x], [-1.3, 1.5], color=color, linewidth=2, zorder=1)
         label(ax, x, 1.55, name, color)
-    marks.arrow(ax, (-far, 0), (-far, tall), PURPLE, 3)
-    marks.arrow(ax, (back, 0), (back, -small), PURPLE, 3)
-    label(ax, -far - 0.15, tall / 2, "H", PURPLE, ha="right", va="center", size=16)
-    label(ax, back + 0.15, -small / 2, "h", PURPLE, ha="left", va="center", size=16)
-    spans = {"D": (-far, 0, -1.7), "v": (0, back, -1.7), "f": (0, focus, -1.05)}
+    marks.arrow(ax, (-D, 0), (-D, H), PURPLE, 3)
+    marks.arrow(ax, (v, 0), (v, -h), PURPLE, 3)
+    label(ax, -D - 0.15, H / 2, "H", PURPLE, ha="right", va="center", size=16)
+    label(ax, v + 0.15, -h / 2, "h", PURPLE, ha="left", va="center", size=16)
+    spans = {"D": (-D, 0, -1.7), "v": (0, v, -1.7), "f": (0, f, -1.05)}
     for name, (left, right, y) in spans.items():
         ax.plot([left, right], [y, y], "|-", color=GRAY, linewidth=1)
         label(ax, (left + right) / 2, y, name, va="top", size=16)
-    ax.plot([focus, focus], [-1.05, 0], ":", color=GREEN)
+    ax.plot([f, f], [-1.05, 0], ":", color=GREEN)
     alt = (
         "An object of height H at distance D, and its inverted image of height h at "
         "distance v behind a lens. One ray goes straight through the lens's centre. "
@@ -89,15 +120,18 @@ def lens_triangles() -> Picture:
 
 
 def _letter_on_retina(height: float, blur: float) -> Floats:
-    """A black F, turned half round. A bell curve stands in for the disc of blur."""
+    """A black F, turned through 180°. A bell curve approximates the disc of blur."""
     spread = max(blur / 4, 0.012)
-    past = scipy.special.ndtr((-_PATCH - height * _STROKES[..., np.newaxis]) / spread)
-    return 1 - (past[:, 0] - past[:, 1]).T @ (past[:, 2] - past[:, 3])
+    # Along one axis, a blurred stroke is the difference of two blurred edges.
+    edges = scipy.special.ndtr((-_PATCH - height * _STROKES[..., np.newaxis]) / spread)
+    return 1 - (edges[:, 0] - edges[:, 1]).T @ (edges[:, 2] - edges[:, 3])
 
 
 def eye_optics() -> Explorer:
     """A letter, a thin lens of adjustable focal length, and the image on the retina."""
-    zoom = 3  # the eye's mm in the room's cm. One factor both ways keeps rays straight.
+    # A millimetre inside the eye is drawn as long as 3 cm outside it. Heights and
+    # distances are enlarged alike, so that the central ray stays straight.
+    zoom = 3
     back, rim = zoom * LENS_TO_RETINA, zoom * _PUPIL / 2
     figure, (side, patch) = canvas(1, 2, height=320, widths=[2.3, 1])
     side.set(xlim=(-106, 62), ylim=(-24, 19), yticks=[])
@@ -151,12 +185,20 @@ def adaptation_window(
 ) -> Explorer:
     """One scene in three lights, as a model eye at one adaptation level sees them.
 
-    `response(light, level)` may be your own version of `imaging.receptor_response`.
+    Parameters
+    ----------
+    response : function, optional
+        Your own version of `imaging.receptor_response(light, level)`. It returns an
+        array with the shape of `light`, and values from 0 to 1.
+
+    Returns
+    -------
+    Explorer
     """
     as_function(response, "response")
     photograph = imaging.resize(datasets.photograph("camera"), (170, 170), "area")
-    pattern = imaging.screen_light(np.arange(256).clip(1))
-    pattern /= pattern[photograph].mean()
+    relative_light = imaging.screen_light(np.arange(256).clip(1))
+    relative_light /= relative_light[photograph].mean()
     scenes = {"moonlight": 0.01, "office": 100, "sunshine": 10_000}
     powers = np.linspace(-5, 5, 501)
     figure, (top, ax) = canvas(2, 1, height=430)
@@ -176,7 +218,9 @@ def adaptation_window(
     def draw(power: float) -> str:
         level = 10.0**power
         for left, mean in zip(lefts, scenes.values(), strict=True):
-            shades = result_of(response, mean * pattern, level, shape=pattern.shape)
+            shades = result_of(
+                response, mean * relative_light, level, shape=relative_light.shape
+            )
             extent = (left, left + 170, 207, 377)
             raster.pixels(top, raster.to_bytes(shades)[photograph], extent=extent)
             top.plot(np.take(extent, [0, 1, 1, 0, 0]), [207, 207, 377, 377, 207], GRAY)

@@ -17,8 +17,8 @@ FISH_TO_SCALE: marks.Style = FISH_AXES | {"aspect": "equal"}
 FAR = 100  # beyond the edge of every picture
 
 
-def as_plane_pair(model: GaussianClassifier) -> None:
-    """Require a model whose boundary is one line in the plane."""
+def require_straight_boundary(model: GaussianClassifier) -> None:
+    """Refuse a model whose boundary is not one straight line in the plane."""
     if as_plane_model(model).boundary().W.any():
         raise ValueError("model must have one covariance for both classes")
     if not (model.boundary().w.any() and model.priors.all()):
@@ -26,10 +26,10 @@ def as_plane_pair(model: GaussianClassifier) -> None:
 
 
 def crossing(model: GaussianClassifier) -> tuple[float, Floats]:
-    """Where the boundary cuts the line of means: the share of the way to μ₂, and x₀."""
+    """Where the boundary cuts the line of means: the fraction of the way to μ₂, and x₀."""
     at_first, at_second = model.boundary()(model.means)
-    share = float(at_first / (at_first - at_second))
-    return share, model.means[0] + share * (model.means[1] - model.means[0])
+    fraction = float(at_first / (at_first - at_second))
+    return fraction, model.means[0] + fraction * (model.means[1] - model.means[0])
 
 
 def quarter_turn(vector: Floats) -> Floats:
@@ -42,11 +42,11 @@ def straight_line(
     point: Floats,
     w: Floats,
     look: Look,
-    reach: float = FAR,
+    half_length: float = FAR,
     width: float = 1.6,
 ) -> None:
     """The line through `point` at right angles to `w`."""
-    x, y = (point + np.outer([-reach, reach], quarter_turn(w))).T
+    x, y = (point + np.outer([-half_length, half_length], quarter_turn(w))).T
     marks.curve(ax, x, y, look, linewidth=width)
 
 
@@ -60,7 +60,7 @@ def half_planes(ax: Axes, point: Floats, w: Floats) -> None:
     straight_line(ax, point, w, Look(INK, "-", ""))
 
 
-def _is_oval(model: GaussianClassifier) -> bool:
+def _is_elongated(model: GaussianClassifier) -> bool:
     covariance = model.covariances[0]
     return bool(np.abs(covariance - covariance[0, 0] * np.eye(2)).max() > 1e-9)
 
@@ -73,8 +73,9 @@ def class_outlines(ax: Axes, model: GaussianClassifier, names: Sequence[str]) ->
         marks.points(ax, normal.mean[np.newaxis], look, markersize=7)
         x, y = normal.mean
         # The name goes along the long axis, where a narrow ellipse has room for it.
+        # Multiplying by Σ a few times turns a vector towards that axis.
         out = np.linalg.matrix_power(normal.covariance, 3) @ (normal.mean - middle)
-        right, up = 17 * out / np.hypot(*out) if _is_oval(model) else (0, 14)
+        right, up = 17 * out / np.hypot(*out) if _is_elongated(model) else (0, 14)
         label(ax, x, y, name, look.color, va="center", offset=(right, up))
 
 
@@ -85,13 +86,14 @@ def join_means(ax: Axes, model: GaussianClassifier) -> None:
 
 
 def mark_crossing(ax: Axes, model: GaussianClassifier, x0: Floats) -> None:
-    """The slide from the midpoint to x₀."""
+    """A dot at x₀, and a thick line to it from the midpoint of the means."""
     ends = np.array([model.means.mean(axis=0), x0])
     dot: marks.Style = {"markevery": [1], "mfc": INK, "mec": INK}
     ax.plot(*ends.T, "-o", color=GRAY, linewidth=3, zorder=3, **dot)
     if ax.viewLim.contains(*x0):
         along = quarter_turn(model.means[0] - model.means[1])
-        right, up = np.copysign(19, -along[1]) * along  # below: the names are above
+        # The label goes below the line of means, because the names are above it.
+        right, up = np.copysign(19, -along[1]) * along
         label(ax, x0[0], x0[1], "x₀", va="center", offset=(right, up), box=True)
 
 
@@ -103,7 +105,10 @@ def mark_tangent(ax: Axes, model: GaussianClassifier) -> None:
 
 
 def construction(ax: Axes, model: GaussianClassifier, steps: int) -> None:
-    """The two classes, and the first `steps` of the three steps of the sketch."""
+    """The two classes, and the first `steps` steps of sketching their boundary.
+
+    Step 1 joins the means, step 2 marks x₀, and step 3 draws the boundary through it.
+    """
     class_outlines(ax, model, ["μ₁", "μ₂"])
     x0 = crossing(model)[1]
     if steps >= 1:
@@ -112,5 +117,5 @@ def construction(ax: Axes, model: GaussianClassifier, steps: int) -> None:
         mark_crossing(ax, model, x0)
     if steps >= 3:
         half_planes(ax, x0, model.boundary().w)
-        if _is_oval(model):
+        if _is_elongated(model):
             mark_tangent(ax, model)
