@@ -1,65 +1,154 @@
-"""Chapter 07's claims about its explorers. test_ch06.py covers both sketch pads."""
+"""What chapter 07's pictures show, against SciPy. test_ch06.py has both sketch pads."""
 
 import numpy as np
 import pytest
-from scipy import stats
+from pytest import approx
+from scipy import integrate, linalg, spatial, stats
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from bayesnb import datasets, decision, explorers, plots
-
-
-def readout(explorer, **settings):
-    for name, value in settings.items():
-        explorer.controls[name].value = value
-    assert explorer.error is None
-    return " ".join(explorer.readout.split())
-
-
-@pytest.mark.parametrize(
-    ("angle", "text", "error"),
-    [
-        (27, "2.24 apart ÷ spread 1.36", 0.206),
-        (-34, "1.10 apart ÷ spread 0.39 = 2.83", stats.norm.cdf(-(8**0.5) / 2)),
-    ],
+from bayesnb import datasets, explorers, plots
+from bayesnb.decision import GaussianClassifier
+from bayesnb.drawing.style import BLUE, GRAY, INK, LOOKS, ORANGE
+from tests.chapters.normal_classes import (
+    assert_contour,
+    assert_outlines,
+    assert_regions,
+    assert_straight_boundary,
+    labels_in,
+    numbers_in,
+    still,
+    two_alike,
+    written_as,
 )
-def test_the_best_direction_is_not_along_the_gap(angle, text, error):
-    said = readout(explorers.best_direction(), angle=angle)
-    assert text in said
-    assert said.endswith(f"error {error:.3f}")
+from tests.pictures import drawn, lines_in, moved, tinted_as
+
+MEANS, COVARIANCE = np.array([[6, 7], [4, 6]]), np.array([[1, 1], [1, 1.25]])
 
 
-def test_a_students_function_gives_the_error():
-    assert readout(explorers.best_direction(lambda w, m, s: 0.25)).endswith("0.250")
+@pytest.mark.parametrize("x", [[5.5, 7.5], [3, 6.5]])
+def test_each_contour_passes_through_the_fish_and_is_labelled_with_its_distance(x):
+    model = GaussianClassifier(MEANS, COVARIANCE, labels=datasets.FISH)
+    picture = still(plots.contours_through_fish(model, x))
+    for panel, covariance in enumerate([np.eye(2), COVARIANCE]):
+        ax = picture.figure.axes[panel]
+        assert lines_in(ax, INK)[0].tolist() == [x]
+        for i, name in enumerate(datasets.FISH):
+            distance = spatial.distance.mahalanobis(x, MEANS[i], linalg.inv(covariance))
+            contour, segment, mean = lines_in(ax, LOOKS[i].color)
+            assert_contour(contour, MEANS[i], covariance, distance)
+            assert segment.tolist() == [*mean.tolist(), x] == [list(MEANS[i]), x]
+            assert written_as(picture, f"{distance:.2f} from {name}", panel) == i
 
 
-@pytest.mark.parametrize(
-    ("settings", "text"),
-    [
-        ({"rho": 0.5}, "w = (2.00, 0.00)"),
-        ({"rho": 0.8}, "w = (3.33, −1.67)"),
-        ({"rho": 0.8}, "tilted 53°"),
-        ({"rho": 0.8, "prior": 0.9}, "tilted 53°"),
-        ({"rho": 0.8, "length": 8}, "tilted 0°"),
-        ({"rho": -0.9, "length": 8}, "tilted 0°"),
-        ({"sigma": 2, "length": 8}, f"tilted {45 - np.degrees(np.arctan(1 / 4)):.0f}°"),
-    ],
-)
-def test_the_tilt(settings, text):
-    assert text in readout(explorers.tilting_boundary(), **settings)
-
-
-@pytest.mark.parametrize("prior", [0.5, 0.9])
-def test_whitening_restores_the_right_angle_and_changes_no_decision(prior):
-    explorer = explorers.whitened_boundary()
-    said = [readout(explorer, whitened=each, prior=prior) for each in (0, 0.5, 1)]
-    assert said[0].startswith("tilt 60° ruler between the means 2.24 Δ = 2.83")
-    assert said[2].startswith("tilt 0° ruler between the means 2.83 Δ = 2.83")
-    assert len({each.partition("Δ")[2] for each in said}) == 1
+def test_pooling_centres_each_class_and_shrinks_the_ellipse():
+    X, y = datasets.iris("sepal_length_cm", "petal_length_cm")
+    X, y = X[20:], y[20:]  # classes of unequal size
+    picture = plots.pooling_classes(X, y, "sepal", "petal")
+    left, right = picture.figure.axes
+    for name, look in zip(np.unique(y), LOOKS, strict=False):
+        rows = X[y == name]
+        assert lines_in(left, look.color)[0] == approx(rows)
+        assert lines_in(right, look.color)[0] == approx(rows - rows.mean(axis=0))
+    within = LinearDiscriminantAnalysis(store_covariance=True).fit(X, y).covariance_
+    assert_contour(lines_in(left, INK)[0], X.mean(axis=0), np.cov(X.T), 2)
+    assert_contour(lines_in(right, INK)[0], [0, 0], within * 130 / 127, 2)
+    assert left.viewLim.size == approx(right.viewLim.size)
+    assert [labels_in(ax)[0][0] for ax in (left, right)] == ["total", "pooled"]
 
 
 def test_the_pictures_name_a_bad_argument():
     with pytest.raises(ValueError, match="x must"):
-        plots.contours_through_fish(
-            decision.GaussianClassifier(np.eye(2), 1), [1, 2, 3]
-        )
+        plots.contours_through_fish(GaussianClassifier(np.eye(2), 1), [1, 2, 3])
     with pytest.raises(ValueError, match="X must"):
         plots.pooling_classes(*datasets.iris(), "", "")
+
+
+@pytest.mark.parametrize(
+    ("rho", "sigma", "length", "prior", "tilt"),
+    [
+        (0.5, 1, 7, 0.5, 27),
+        (0.8, 1, 7, 0.9, 53),
+        (0.8, 1, 8, 0.5, 0),
+        (-0.9, 1, 8, 0.2, 0),
+        (0, 2, 8, 0.5, 31),
+        (0.4, 1.5, 5, 0.3, 3),
+    ],
+)
+def test_the_boundary_tilts_away_from_the_right_angle(rho, sigma, length, prior, tilt):
+    means, covariance = (
+        [[6, length], [4, 6]],
+        [[1, rho * sigma], [rho * sigma, sigma**2]],
+    )
+    classes, gap = two_alike(means, covariance, prior), np.subtract(*means)
+    w, explorer = linalg.solve(covariance, gap), explorers.tilting_boundary()
+    with drawn(explorer, rho=rho, sigma=sigma, length=length, prior=prior) as (ax,):
+        assert_straight_boundary(explorer, classes)
+        dotted, (tail, tip) = lines_in(ax, GRAY)[0], lines_in(ax, INK)[1][:2]
+    x0 = classes.point_at(classes.crossing())
+    assert (dotted - x0) @ gap == approx(0, abs=1e-6)
+    assert spatial.distance.cosine(tip - tail, w) == approx(0, abs=1e-9)
+    assert numbers_in(explorer.readout) == approx([*w, w @ gap, tilt], abs=0.0051)
+    assert round(np.degrees(np.arccos(1 - spatial.distance.cosine(w, gap)))) == tilt
+
+
+def scores_along(angle):
+    """The unit vector w, and the distribution of wᵗ(x − m) in each class."""
+    w = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+    spread = np.sqrt(w @ COVARIANCE @ w)
+    return w, [stats.norm(w @ (mean - [5, 6.5]), spread) for mean in MEANS]
+
+
+@pytest.mark.parametrize(
+    ("angle", "readout"),
+    [(27, [2.24, 1.36, 1.64, 0.206]), (-34, [1.1, 0.39, 2.83, 0.079])],
+)
+def test_a_direction_gives_two_bell_curves_and_their_error(angle, readout):
+    explorer, (w, scores) = explorers.best_direction(), scores_along(angle)
+    with drawn(explorer, angle=angle) as (left, centre, right):
+        assert_outlines(left, two_alike(MEANS, COVARIANCE))
+        boundary, arrow = lines_in(left, INK)
+        assert (boundary - [5, 6.5]) @ w == approx(0, abs=1e-9)
+        assert arrow[1] - arrow[0] == approx(w)
+        for score, color in zip(scores, [BLUE, ORANGE], strict=True):
+            x, density = lines_in(centre, color)[0].T
+            assert density == approx(score.pdf(x))
+        for patch in centre.patches:
+            x, y = patch.get_path().vertices.T
+            assert integrate.trapezoid(y, x) == approx(scores[0].cdf(0), abs=0.006)
+        (curve,), (dot,) = lines_in(right, GRAY), lines_in(right, INK)
+    assert_regions(explorer, lambda points: np.outer((points - [5, 6.5]) @ w, [1, -1]))
+    # The tail of each class that lies on the wrong side of 0 has that class's tint.
+    assert [tinted_as(explorer, x, 0.07, panel=1) for x in (-0.13, 0.13)] == [0, 1]
+    for each, error in curve[::15]:
+        assert error == approx(scores_along(each)[1][0].cdf(0))
+    assert curve[curve[:, 1].argmin()] == approx(
+        [-34, stats.norm.cdf(-(2**0.5))], abs=1e-4
+    )
+    assert dot[0] == approx([angle, scores[0].cdf(0)])
+    assert numbers_in(explorer.readout) == readout
+
+
+def test_a_students_function_gives_the_error():
+    explorer = explorers.best_direction(lambda w, means, covariance: 0.25)
+    assert explorer.readout.endswith("0.250")
+    with drawn(explorer) as (*_, right):
+        assert set(np.vstack(lines_in(right))[:, 1]) == {0.25}
+
+
+@pytest.mark.parametrize("prior", [0.5, 0.9])
+def test_whitening_moves_every_fish_and_changes_no_decision(prior):
+    explorer, centred = explorers.whitened_boundary(), MEANS - [5, 6.5]
+    with drawn(explorer, prior=prior) as (ax,):
+        fish = np.array([lines_in(ax, color)[0] for color in (BLUE, ORANGE)])
+    assert fish.mean(axis=1) == approx(centred, abs=0.4)
+    called = np.sum(two_alike(centred, COVARIANCE, prior).g(fish.reshape(-1, 2)) > 0)
+    for whitened in (0, 0.5, 1):
+        A = linalg.fractional_matrix_power(COVARIANCE, -whitened / 2)
+        classes = two_alike(centred @ A, A @ COVARIANCE @ A, prior)
+        with drawn(explorer, whitened=whitened) as (ax,):
+            assert_straight_boundary(explorer, classes)
+            for cloud, color in zip(fish, (BLUE, ORANGE), strict=True):
+                assert lines_in(ax, color)[0] == approx(cloud @ A)
+        assert numbers_in(explorer.readout)[2:] == [2.83, called, 120]
+    assert numbers_in(explorer.readout)[:2] == [0, 2.83]
+    assert numbers_in(moved(explorer, whitened=0).readout)[:2] == [60, 2.24]

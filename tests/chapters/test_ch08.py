@@ -1,13 +1,28 @@
-"""Chapter 08: the naming of quadrics, and what the text says its explorers show."""
+"""The naming of quadrics, and what chapter 08's pictures show, against SciPy."""
 
+import contourpy
 import numpy as np
 import pytest
-from scipy import stats
+from pytest import approx
+from scipy import spatial, stats
+from sklearn.covariance import shrunk_covariance
 
-from bayesnb import explorers, plots
-from bayesnb.chapters.ch08_arbitrary_covariance import SIZES, _learning_curves
+from bayesnb import datasets, explorers, plots
 from bayesnb.decision import GaussianClassifier
 from bayesnb.decision.quadric import name_quadric, sign_changes
+from bayesnb.drawing.style import BLUE, GRAY, INK, ORANGE, PURPLE
+from tests.chapters.normal_classes import (
+    Classes,
+    assert_contour,
+    assert_named,
+    assert_outlines,
+    assert_regions,
+    labels_in,
+    numbers_in,
+    still,
+    written_as,
+)
+from tests.pictures import drawn, lines_in, moved
 
 
 def pair(gap, first, second, prior=0.5):
@@ -86,44 +101,6 @@ def test_anything_but_two_classes_in_the_plane_is_refused(function, model):
         function(model)
 
 
-def read(explorer, **settings):
-    for name, value in settings.items():
-        explorer.controls[name].value = value
-    return explorer.readout
-
-
-def test_the_salmon_keep_an_interval_and_then_lose_it():
-    explorer = explorers.two_thresholds()
-    assert "2.02 and 4.65" in read(explorer, spread=2.0)
-    for x in (2.02, 4.65):
-        joints = stats.norm.pdf(x, [6, 4], [2, 1]) * [0.67, 0.33]
-        assert joints[0] == pytest.approx(joints[1], rel=0.01)
-    assert "none" not in read(explorer, prior=0.79)
-    assert read(explorer, prior=0.8).split()[1::3] == ["none", "0.200"]
-    assert " and " not in read(explorer, spread=1.0)
-
-
-def test_the_quadric_passes_through_its_family():
-    explorer = explorers.quadric()
-    for up, name in {2: "circle", 1.5: "ellipse", 1: "parallel", 0.5: "hyper"}.items():
-        assert read(explorer, up=up).startswith(name)
-    assert read(explorer, up=1, above=1).startswith("parabola")
-    crossed = read(explorer, up=0.5, above=0, right=0)
-    assert crossed.startswith("crossing lines")
-    assert crossed.endswith(f"{2 / np.pi * np.arctan(0.5):.4f}")
-
-
-def test_the_puzzles_have_the_answers_given():
-    explorer = explorers.sketch_the_boundary()
-    for puzzle, answer in {
-        "A": "1.5 Δ₂ = 3.0 k = −2.08 crossings: 0.30 and 2.36 ellipse",
-        "B": "3.6 Δ₂ = 5.0 k = −0.69 crossings: 0.54 and 3.62 parabola",
-        "C": "6.7 Δ₂ = 6.7 k = 0.00 crossings: 0.50 crossing lines",
-        "D": "1.5 Δ₂ = 3.0 k = 1.81 crossings: none no boundary",
-    }.items():
-        assert " ".join(read(explorer, puzzle=puzzle, shown=4).split()).endswith(answer)
-
-
 def test_the_recipe_finds_the_crossings_and_the_slope_between_the_means(rng):
     between = 0
     for _ in range(100):
@@ -142,13 +119,247 @@ def test_the_recipe_finds_the_crossings_and_the_slope_between_the_means(rng):
     assert between > 20
 
 
-def test_shrinkage_helps_small_samples_most():
+def assert_boundary(picture, classes, panel=0, tints=(0, 1)):
+    """The last black line is all of the curve g = 0, and the regions have their tints."""
+    assert_regions(picture, classes.scores, panel, tints)
+    ax = picture.figure.axes[panel]
+    x, y = np.meshgrid(
+        np.linspace(*ax.get_xlim(), 251), np.linspace(*ax.get_ylim(), 251)
+    )
+    g = classes.g(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
+    pieces = contourpy.contour_generator(x, y, g).lines(0)
+    shown = np.vstack([np.empty((0, 2)), *lines_in(ax, INK)[-1:]])
+    shown = shown[np.isfinite(shown[:, 0])]
+    assert bool(pieces) == bool(len(shown))
+    if pieces:
+        curves = [each / ax.viewLim.size for each in (shown, np.vstack(pieces))]
+        apart = spatial.distance.cdist(*curves)
+        assert apart.min(axis=1).max() < 0.006 and apart.min(axis=0).max() < 0.012
+
+
+def assert_compared(ax, classes):
+    """Both ellipses are to one scale, and each arc has the class that wins far away."""
+    longest = max(np.linalg.eigvalsh(normal.cov)[-1] for normal in classes.normals)
+    count = 0
+    for normal, color, sign in zip(
+        classes.normals, (BLUE, ORANGE), (1, -1), strict=True
+    ):
+        ellipse, ring = lines_in(ax, color)
+        assert_contour(ellipse, [0, 0], normal.cov, 2 / longest**0.5)
+        arc = ring[np.isfinite(ring[:, 0])]
+        assert all(sign * classes.g(1e5 * point) > 0 for point in arc)
+        count += len(arc)
+    assert count > 0.95 * len(ring)
+
+
+def assert_crossings(ax, classes, fractions):
+    """The gray line runs through both means, with a dot wherever g is 0 on it."""
+    (ends,), dots = lines_in(ax, GRAY), lines_in(ax, INK)[0]
+    assert np.linalg.matrix_rank(np.vstack([ends, classes.means]) - ends[0], 1e-9) == 1
+    assert dots == approx(classes.point_at(fractions), abs=0.03)
+    assert [classes.g(dot) for dot in dots] == approx([0] * len(fractions), abs=1e-9)
+
+
+def test_each_panel_of_the_gallery_has_the_named_boundary_of_its_own_ellipses():
+    picture, names = still(plots.quadric_gallery()), set()
+    for panel, ax in enumerate(picture.figure.axes):
+        (first, mean_1), (second, mean_2) = lines_in(ax, BLUE), lines_in(ax, ORANGE)
+        # The points are spaced evenly round an ellipse, and the last repeats the first.
+        covariances = [2 * np.cov(each[:-1].T, ddof=0) for each in (first, second)]
+        means = np.vstack([mean_1, mean_2])
+        assert_boundary(picture, Classes(means, covariances, [0.5, 0.5]), panel)
+        assert ax.get_title() == name_quadric(GaussianClassifier(means, covariances))
+        names.add(ax.get_title())
+    assert len(names) == 6
+    assert [written_as(picture, name) for name in ("ω₁", "ω₂")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("means", "variances", "priors", "fractions"),
+    [
+        ([[-2, 0], [2, 0]], [[1, 4], [4, 1]], [0.5, 0.5], [-1, 1 / 3]),
+        ([[0, 0], [0, 3]], [[1, 1], [9, 4]], [0.4, 0.6], [-1.257, 0.59]),
+    ],
+)
+def test_the_four_steps_of_sketching_a_curve(means, variances, priors, fractions):
+    given = means, [np.diag(each) for each in variances], priors
+    picture, classes = (
+        still(plots.sketching_a_curve(GaussianClassifier(*given))),
+        Classes(*given),
+    )
+    compare, *others = picture.figure.axes
+    assert_compared(compare, classes)
+    for ax, black_lines in zip(others, (0, 1, 2), strict=True):
+        assert_outlines(ax, classes)
+        assert len(lines_in(ax, INK)) == black_lines
+    assert_named(picture, classes, ["ω₁", "ω₂"], panel=1)
+    for ax in others[1:]:
+        assert_crossings(ax, classes, fractions)
+    assert_boundary(picture, classes, panel=3)
+
+
+@pytest.mark.parametrize("order", [[0, 1], [1, 0]])
+def test_each_model_has_its_own_panel_and_a_class_keeps_its_colour(order):
+    X, y = (each[::8] for each in datasets.breast_cancer("mean_radius", "mean_texture"))
+    names = np.array(["benign", "malignant"])[order]
+    means = [X[y == name].mean(axis=0) for name in names]
+    shapes = {"round": [4 * np.eye(2)] * 2, "own": [np.cov(X[y == n].T) for n in names]}
+    models = {
+        title: GaussianClassifier(means, covariances, [0.6, 0.4], labels=names)
+        for title, covariances in shapes.items()
+    }
+    picture = still(plots.boundaries_side_by_side(X, y, models, alt=""))
+    for panel, (title, covariances) in enumerate(shapes.items()):
+        ax, classes = (
+            picture.figure.axes[panel],
+            Classes(means, covariances, [0.6, 0.4]),
+        )
+        assert_boundary(picture, classes, panel, tints=order)
+        assert lines_in(ax, BLUE)[0] == approx(X[y == "benign"])
+        assert lines_in(ax, ORANGE)[0] == approx(X[y == "malignant"])
+        assert written_as(picture, "malignant", panel) == 1
+        wrong = np.sum(names[classes.scores(X).argmax(axis=1)] != y)
+        assert ax.get_title() == f"{title}: {wrong} of {len(y)} wrong"
+
+
+@pytest.mark.parametrize(
+    ("spread", "mean", "prior", "count"),
+    [
+        (2, 6, 0.67, 2),
+        (2, 6, 0.79, 2),
+        (2, 6, 0.8, 0),
+        (1, 6, 0.3, 1),
+        (0.7, 5, 0.5, 2),
+    ],
+)
+def test_the_thresholds_are_where_the_log_ratio_is_0(spread, mean, prior, count):
+    classes = Classes([mean, 4], [spread**2, 1], [prior, 1 - prior])
+    explorer = explorers.two_thresholds()
+    with drawn(explorer, spread=spread, mean=mean, prior=prior) as (top, bottom):
+        for i, color in enumerate([BLUE, ORANGE]):
+            x, joint = lines_in(top, color)[0].T
+            assert joint == approx(np.exp(classes.scores(x)[:, i]))
+        parabola, dots = lines_in(bottom, INK)
+    assert parabola[:, 1] == approx(classes.g(parabola[:, 0]))
+    assert [[classes.g(x), y] for x, y in dots] == [approx([0, 0], abs=1e-9)] * count
+    assert_regions(explorer, lambda points: classes.scores(points[:, 0]))
+    error = np.exp(classes.scores(x)).min(axis=1).sum() * (x[1] - x[0])
+    *thresholds, said = numbers_in(explorer.readout)
+    assert thresholds == approx(dots[:, 0], abs=0.005)
+    assert said == approx(error, abs=0.0006)
+
+
+def test_a_students_function_places_the_dots():
+    explorer = explorers.two_thresholds(
+        lambda means, variances, priors: means * variances
+    )
+    with drawn(explorer) as (_, bottom):
+        assert lines_in(bottom, INK)[1][:, 0] == approx([6 * 1.2**2, 4])
+
+
+@pytest.mark.parametrize(
+    ("name", "across", "up", "right", "above", "rho", "prior"),
+    [
+        ("circle", 2, 2, 3, 0, 0, 0.5),
+        ("ellipse", 2, 1.5, 3, 0, 0, 0.2),
+        ("parallel lines", 2, 1, 3, 0, 0, 0.5),
+        ("parabola", 2, 1, 3, 1, 0, 0.5),
+        ("hyperbola", 1.5, 0.8, -2, 1.5, 0.6, 0.7),
+        ("line", 1, 1, 1, -2.5, 0, 0.9),
+    ],
+)
+def test_the_quadric_passes_through_its_family(
+    name, across, up, right, above, rho, prior
+):
+    covariance = [[across**2, rho * across * up], [rho * across * up, up**2]]
+    classes = Classes([[right, above], [0, 0]], [covariance, 1], [prior, 1 - prior])
+    explorer = moved(explorers.quadric(), across=across, up=up, rho=rho)
+    with drawn(explorer, right=right, above=above, prior=prior) as (ax,):
+        assert_outlines(ax, classes)
+        assert_named(explorer, classes, ["ω₁", "ω₂"])
+        assert_boundary(explorer, classes)
+    assert explorer.readout.startswith(f"{name}  ")
+
+
+def test_the_error_of_crossing_lines_is_a_ratio_of_angles():
+    crossed = moved(explorers.quadric(), up=0.5, right=0).readout
+    assert crossed.startswith("crossing lines")
+    assert crossed.endswith(f"{2 / np.pi * np.arctan(0.5):.4f}")
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "deltas_and_k", "fractions", "name"),
+    [
+        ("A", [1.5, 3, -2.08], [0.3, 2.36], "ellipse"),
+        ("B", [3.6, 5, -0.69], [0.54, 3.62], "parabola"),
+        ("C", [6.7, 6.7, 0], [0.5], "crossing lines"),
+        ("D", [1.5, 3, 1.81], [], "no boundary"),
+    ],
+)
+def test_the_puzzles_show_the_classes_that_they_state(
+    puzzle, deltas_and_k, fractions, name
+):
+    explorer = explorers.sketch_the_boundary()
+    with drawn(explorer, puzzle=puzzle) as (plane, overlay):
+        assert len(lines_in(plane)) == 4 and not lines_in(overlay)
+    given = np.array([numbers_in(line) for line in explorer.readout.splitlines()[:2]])
+    classes = Classes(given[:, :2], given[:, 2:6].reshape(2, 2, 2), given[:, 6])
+    with drawn(explorer, shown=3):
+        assert_outlines(plane, classes)
+        assert_compared(overlay, classes)
+        assert_crossings(plane, classes, fractions)
+        assert not plane.patches
+    with drawn(explorer, shown=4):
+        assert_boundary(explorer, classes)
+    assert numbers_in(explorer.readout.splitlines()[-1]) == deltas_and_k + fractions
+    assert explorer.readout.endswith(name)
+
+
+def shrunk_error(splits, n, shrinkage, pooled=False):
+    """The mean test error of normal classes that are fitted to n rows of each."""
+    errors = []
+    for groups, test, truth in splits:
+        covariances = [shrunk_covariance(np.cov(g[:n].T), shrinkage) for g in groups]
+        if pooled:
+            covariances = [np.mean(covariances, axis=0)] * 2
+        means = [group[:n].mean(axis=0) for group in groups]
+        scores = Classes(means, covariances, [212 / 569, 357 / 569]).scores(test)
+        errors.append(np.mean(scores.argmax(axis=1) != truth))
+    return np.mean(errors)
+
+
+@pytest.mark.parametrize(("n", "shrinkage"), [(40, 0), (40, 0.03), (20, 0.3), (140, 1)])
+def test_errors_and_eigenvalues_match_a_separate_fit_on_the_same_splits(n, shrinkage):
+    X, y = datasets.breast_cancer()
+    X, y, rng, splits = X / X.std(axis=0), y == "benign", np.random.default_rng(0), []
+    for _ in range(12):
+        train, test, known, truth = datasets.split(X, y, rng, held_out=1 / 3)
+        groups = [rng.permutation(train[known == kind]) for kind in (False, True)]
+        splits.append((groups, test, truth))
     explorer = explorers.short_of_samples()
-    assert read(explorer).split()[-4::3] == ["0.080", "0.200"]
-    assert read(explorer, samples=20).endswith("singular")
-    assert read(explorer, samples=40, shrinkage=0.03).endswith("0.059")
-    _, full, spectra = _learning_curves()
-    assert full[-1] == pytest.approx(0.09, abs=0.01)
-    assert np.nanargmin(full[:, 0]) == full[:, -1].argmax() == len(full) - 1
-    assert (spectra[-1] / spectra[SIZES.index(40)])[-8:].min() > 3
-    assert np.sum(spectra[SIZES.index(20)] < 1e-12) == 11
+    with drawn(explorer, samples=n, shrinkage=shrinkage) as (left, right):
+        shown = [dict(lines_in(left, color)[0])[n] for color in (PURPLE, INK)]
+        assert lines_in(left, GRAY)[0][:, 0].tolist() == [n, n]
+        used = shrunk_covariance(np.cov(groups[0][:n].T), shrinkage)
+        for color, covariance in [(INK, used), (GRAY, np.cov(X[~y].T))]:
+            eigenvalues = np.linalg.svd(covariance, compute_uv=False)
+            assert lines_in(right, color)[0] == approx(np.c_[1:31, eigenvalues])
+    errors = shrunk_error(splits, n, 0, pooled=True), shrunk_error(splits, n, shrinkage)
+    assert shown == approx(errors)
+    assert numbers_in(explorer.readout)[2::2] == approx(errors, abs=0.0005)
+
+
+def test_shrinkage_helps_small_samples_most():
+    explorer, curves = explorers.short_of_samples(), []
+    assert numbers_in(explorer.readout)[2::2] == [0.080, 0.200]
+    assert moved(explorer, shrinkage=0.03).readout.endswith("0.059")
+    for shrinkage in (1, 0.3, 0.03, 0.001, 0):
+        with drawn(explorer, shrinkage=shrinkage) as (left, right):
+            curves.append(lines_in(left, INK)[0][:, 1])
+            ratios = lines_in(right, GRAY)[0][:, 1] / lines_in(right, INK)[0][:, 1]
+    assert ratios[-8:].min() > 3
+    assert curves[0] == approx(0.09, abs=0.01)
+    assert np.nanargmin(curves, axis=0)[0] == np.argmax(curves, axis=0)[-1] == 0
+    with drawn(explorer, samples=20):
+        assert "11 are exactly 0" in dict(labels_in(right))
+    assert explorer.readout.endswith("singular")
