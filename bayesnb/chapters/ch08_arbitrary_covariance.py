@@ -182,7 +182,7 @@ def boundaries_side_by_side(
         From 1 to 4 named models, each with two classes and two features.
     alt : str
         What the picture shows, for a reader who cannot see it.
-    **settings
+    **settings : keyword arguments
         Settings for every panel, such as `xlabel` and `xlim`.
 
     Returns

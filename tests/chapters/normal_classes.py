@@ -118,6 +118,9 @@ def assert_crossing(ax, classes):
     assert_allclose(join, classes.means, atol=1e-9)
     assert_allclose(midpoint, classes.point_at([0.5]), atol=1e-9)
     assert_allclose(shift, classes.point_at([0.5, classes.crossing()]), atol=1e-9)
+    if ax.viewLim.contains(*shift[1]):
+        name, x0 = ax.transData.transform([dict(labels_in(ax))["x₀"], shift[1]])
+        assert np.hypot(*(name - x0)) < 20  # pixels
 
 
 def assert_straight_boundary(picture, classes, panel=0):
@@ -129,4 +132,6 @@ def assert_straight_boundary(picture, classes, panel=0):
     ends = lines_in(ax, INK)[0]
     assert_allclose(classes.g(ends), 0, atol=1e-6)
     assert not any(ax.viewLim.contains(*end) for end in ends), "the line stops short"
+    for half_plane in ax.patches:
+        assert_allclose(classes.g(half_plane.get_xy()[[0, 3]]), 0, atol=1e-6)
     assert_regions(picture, classes.scores, panel)

@@ -7,7 +7,16 @@ from scipy import spatial, stats
 
 from bayesnb import datasets, explorers, plots
 from bayesnb.decision import GaussianClassifier
-from bayesnb.drawing.style import BLUE, GRAY, INK, LOOKS, ORANGE, PURPLE, RED
+from bayesnb.drawing.style import (
+    BLUE,
+    GRAY,
+    INK,
+    LIGHT_GRAY,
+    LOOKS,
+    ORANGE,
+    PURPLE,
+    RED,
+)
 from tests.chapters.normal_classes import (
     Classes,
     assert_crossing,
@@ -21,7 +30,7 @@ from tests.chapters.normal_classes import (
     two_alike,
     written_as,
 )
-from tests.pictures import colour_at, drawn, lines_in, moved, tinted_as
+from tests.pictures import colour_at, drawn, lines_in, tinted_as
 
 FISH_MEANS = [[6, 7], [4, 6]]
 
@@ -120,14 +129,17 @@ def test_the_boundary_slides_to_where_the_joints_tie(prior, sigma, fraction):
         explorers.sliding_boundary(),
         two_alike(FISH_MEANS, sigma**2, prior),
     )
-    with drawn(explorer, prior=prior, sigma=sigma) as (_, right):
+    with drawn(explorer, prior=prior, sigma=sigma) as (left, right):
         assert_straight_boundary(explorer, classes)
+        assert np.polyfit(*lines_in(left, LIGHT_GRAY)[0].T, 1) == approx([0.5, 4])
         for each, height in lines_in(right, GRAY)[0][::33]:
             assert height == approx(two_alike(FISH_MEANS, sigma**2, each).crossing())
         assert lines_in(right, INK)[0][0] == approx([prior, classes.crossing()])
         assert [lines_in(right, each)[0][0, 1] for each in (BLUE, ORANGE)] == [0, 1]
     assert numbers_in(explorer.readout)[-1] == round(classes.crossing(), 2) == fraction
-    assert written_as(explorer, "salmon mean", panel=1) == 1
+    for i, name in enumerate(["sea bass mean", "salmon mean"]):
+        assert written_as(explorer, name, panel=1) == i
+        assert dict(labels_in(right))[name][1] == approx(i, abs=0.2)
 
 
 def test_a_students_function_places_the_boundary():
@@ -180,8 +192,10 @@ def test_the_sketch_pads_answers(name, puzzle, means, covariance, prior, answer)
         getattr(explorers, f"sketch_{name}")(),
         two_alike(means, covariance, prior),
     )
-    note = moved(pad, puzzle=puzzle, shown=2).readout.splitlines()[-1]
-    assert numbers_in(note)[0] == answer[0]
+    with drawn(pad, puzzle=puzzle, shown=2) as (ax,):
+        assert_crossing(ax, classes)
+        assert not lines_in(ax, INK)
+    assert numbers_in(pad.readout.splitlines()[-1])[0] == answer[0]
     with drawn(pad, shown=3, crossing=-0.5) as (ax,):  # the red line covers no name
         assert_straight_boundary(pad, classes)
         run, rise = np.diff(lines_in(ax, INK)[0], axis=0)[0]

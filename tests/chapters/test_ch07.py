@@ -29,8 +29,8 @@ MEANS, COVARIANCE = np.array([[6, 7], [4, 6]]), np.array([[1, 1], [1, 1.25]])
 def test_each_contour_passes_through_the_fish_and_is_labelled_with_its_distance(x):
     model = GaussianClassifier(MEANS, COVARIANCE, labels=datasets.FISH)
     picture = still(plots.contours_through_fish(model, x))
-    for panel, covariance in enumerate([np.eye(2), COVARIANCE]):
-        ax = picture.figure.axes[panel]
+    for panel, ax in enumerate(picture.figure.axes):
+        covariance = COVARIANCE if "Mahalanobis" in ax.get_title() else np.eye(2)
         assert lines_in(ax, INK)[0].tolist() == [x]
         for i, name in enumerate(datasets.FISH):
             distance = spatial.distance.mahalanobis(x, MEANS[i], linalg.inv(covariance))
@@ -45,8 +45,10 @@ def test_pooling_centres_each_class_and_shrinks_the_ellipse():
     X, y = X[20:], y[20:]  # classes of unequal size
     picture = plots.pooling_classes(X, y, "sepal", "petal")
     left, right = picture.figure.axes
+    key = {line.get_label(): line for line in left.get_legend().get_lines()}
     for name, look in zip(np.unique(y), LOOKS, strict=False):
         rows = X[y == name]
+        assert key[name].get_color() == look.color
         assert lines_in(left, look.color)[0] == approx(rows)
         assert lines_in(right, look.color)[0] == approx(rows - rows.mean(axis=0))
     within = LinearDiscriminantAnalysis(store_covariance=True).fit(X, y).covariance_
@@ -112,6 +114,7 @@ def test_a_direction_gives_two_bell_curves_and_their_error(angle, readout):
         for score, color in zip(scores, [BLUE, ORANGE], strict=True):
             x, density = lines_in(centre, color)[0].T
             assert density == approx(score.pdf(x))
+        assert lines_in(centre, INK)[0][:, 0] == approx(0)
         for patch in centre.patches:
             x, y = patch.get_path().vertices.T
             assert integrate.trapezoid(y, x) == approx(scores[0].cdf(0), abs=0.006)

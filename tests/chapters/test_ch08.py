@@ -10,7 +10,7 @@ from sklearn.covariance import shrunk_covariance
 from bayesnb import datasets, explorers, plots
 from bayesnb.decision import GaussianClassifier
 from bayesnb.decision.quadric import name_quadric, sign_changes
-from bayesnb.drawing.style import BLUE, GRAY, INK, ORANGE, PURPLE
+from bayesnb.drawing.style import BLUE, GRAY, INK, LOOKS, ORANGE, PURPLE
 from tests.chapters.normal_classes import (
     Classes,
     assert_contour,
@@ -240,6 +240,7 @@ def test_the_thresholds_are_where_the_log_ratio_is_0(spread, mean, prior, count)
             x, joint = lines_in(top, color)[0].T
             assert joint == approx(np.exp(classes.scores(x)[:, i]))
         parabola, dots = lines_in(bottom, INK)
+        assert lines_in(bottom, GRAY)[0][:, 1] == approx(0)
     assert parabola[:, 1] == approx(classes.g(parabola[:, 0]))
     assert [[classes.g(x), y] for x, y in dots] == [approx([0, 0], abs=1e-9)] * count
     assert_regions(explorer, lambda points: classes.scores(points[:, 0]))
@@ -304,6 +305,8 @@ def test_the_puzzles_show_the_classes_that_they_state(
         assert len(lines_in(plane)) == 4 and not lines_in(overlay)
     given = np.array([numbers_in(line) for line in explorer.readout.splitlines()[:2]])
     classes = Classes(given[:, :2], given[:, 2:6].reshape(2, 2, 2), given[:, 6])
+    with drawn(explorer, shown=2):
+        assert lines_in(plane, GRAY) and not lines_in(plane, INK)
     with drawn(explorer, shown=3):
         assert_outlines(plane, classes)
         assert_compared(overlay, classes)
@@ -346,6 +349,7 @@ def test_errors_and_eigenvalues_match_a_separate_fit_on_the_same_splits(n, shrin
             assert lines_in(right, color)[0] == approx(np.c_[1:31, eigenvalues])
     errors = shrunk_error(splits, n, 0, pooled=True), shrunk_error(splits, n, shrinkage)
     assert shown == approx(errors)
+    assert LOOKS[written_as(explorer, "◆ case 2, no shrinkage")].color == PURPLE
     assert numbers_in(explorer.readout)[2::2] == approx(errors, abs=0.0005)
 
 

@@ -84,6 +84,13 @@ def test_the_plane_cuts_the_cube_between_the_corners_of_the_two_classes(p, prior
         labels = dict(labels_in(cube))
         apart = spatial.distance.cdist([labels[name] for name in names], places)
         assert apart.argmin(axis=1).tolist() == list(range(8))
+        along_edges = [labels[name] for name in ("x₁", "x₂", "x₃")]
+        middles = (
+            places[[0, 0, 4]] + places[[4, 2, 5]]
+        ) / 2  # of 000–100, 000–010, 100–101
+        assert along_edges == approx(middles, abs=0.1)
+        sides = dict(labels_in(chart))
+        assert sides["▲ decide ω₂"][0] < 0 < sides["● decide ω₁"][0]
         ticks = [tick.get_text() for tick in chart.get_yticklabels()]
         rows = np.array([ticks.index(name) for name in names])
         for color, own in [(BLUE, g > 0), (ORANGE, g < 0)]:
@@ -141,6 +148,10 @@ def test_each_arrow_ends_at_the_log_odds_of_the_answers_so_far(x, prior, total):
             assert shown == [approx(each) for each in expected]
         steps = [numbers_in(text)[0] for text, _ in labels_in(ax)[2:]]
         assert steps == approx(np.diff(path), abs=0.005)
+        words = [text.partition(":")[0] for text, _ in labels_in(ax)[3:]]
+        assert words == [{1: "yes", 0: "no", -1: "not asked"}[each] for each in x]
+    questions = [tick.get_text() for tick in ax.get_yticklabels()[1:5]]
+    assert list(map(numbers_in, questions)) == np.c_[p, q].tolist()
     assert_regions(explorer, lambda points: np.outer(points[:, 0], [1, -1]))
     assert numbers_in(explorer.readout) == [total, round(special.expit(g), 3)]
     assert explorer.readout.endswith("sea bass" if g > 0 else "salmon")

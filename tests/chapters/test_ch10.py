@@ -78,11 +78,21 @@ def test_both_rays_meet_at_the_image_and_obey_the_lens_equation():
     assert bottom / H == approx(v / left) and v == lines_in(ax, RED)[0][0, 0]
     assert straight == approx(np.array(tips))
     assert bent == approx(np.array([tips[0], [0, H], tips[1]]))
+    corners = [[left, 0], *tips, [v, 0]]
+    assert ax.patches[0].get_xy()[:4] == approx(np.array(corners))  # similar triangles
     f = v * H / (H - bottom)  # where the bent ray crosses the axis
     spans = {"D": [left, 0], "v": [0, v], "f": [0, f]}
     for (name, span), line in zip(spans.items(), lines_in(ax, GRAY)[-3:], strict=True):
         assert line[:, 0] == approx(span)
         assert dict(labels_in(ax))[name][0] == approx(np.mean(span))
+
+
+def test_a_shorter_focal_length_has_a_fatter_lens():
+    eye, widths = explorers.eye_optics(), []
+    for f in (17, 16, 15):
+        with drawn(eye, focal_length=f) as (side, _):
+            widths.append(np.ptp(lines_in(side, GRAY)[0][:, 0]))
+    assert widths[0] < widths[1] < widths[2]
 
 
 def test_a_nearer_letter_is_larger_and_needs_a_shorter_focal_length():
@@ -146,7 +156,10 @@ def test_each_scene_is_seen_through_the_response_curve(power):
         datasets.photograph("camera"), (170, 170), preserve_range=True
     )
     light = gray.round().clip(1) ** 2.2
-    for left, mean in [(85, 0.01), (285, 100), (485, 10_000)]:
+    captions = labels_in(window.figure.axes[0])
+    for (caption, (centre, _)), mean in zip(captions, [0.01, 100, 10_000], strict=True):
+        assert numbers_in(caption.replace(",", "")) == [mean]
+        left = round(centre) - 85
         expected = 255 / (1 + level * light.mean() / (mean * light))
         seen = grays_of(window)[53:223, left : left + 170]
         assert np.abs(seen - expected)[4:-4, 4:-4].mean() < 0.5
