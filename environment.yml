@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - contourpy>=1.2
+  - contourpy>=1.2.1
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -17,7 +17,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=11.0
-  - rich>=13.7
+  - rich>=13.8
   - scipy>=1.13
   - typer>=0.27.3
   - pip

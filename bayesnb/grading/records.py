@@ -170,16 +170,14 @@ class Records:
         marks = journal.in_force(
             m for a in person.attempts for m in notes.marks.get(a.id, ())
         )
-        standings = {
-            q.name: standing(
-                q,
-                result.answers[q.name],
-                entry.text,
-                [m for m in marks if m.exercise == q.name],
-            )
-            for q in questions
-            if result.answers
-        }
+        standings = {}
+        for question in questions if result.answers else ():
+            answer = result.answers[question.name]
+            if question.kind == "written" and not answer.waits and person.documents:
+                waits = "it is blank, but a scan or a document was handed in as well"
+                answer = replace(answer, points=None, waits=waits)
+            own = [mark for mark in marks if mark.exercise == question.name]
+            standings[question.name] = standing(question, answer, entry.text, own)
         return Row(person, result.status, result.answers, standings, result.failures)
 
     def result(self, work: str) -> Result | None:

@@ -71,7 +71,7 @@ def test_from_a_canvas_zip_to_the_filled_gradebook(tmp_path):
     first = bayesnb(*command, "--gradebook", book).stdout
     for words in (
         "103: a PDF",
-        "a module that is not here: 1",
+        "a module that the grader lacks: 1",
         "nothing to upload",
         "2 written",
     ):

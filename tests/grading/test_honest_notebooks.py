@@ -136,6 +136,7 @@ EARNS = {
     "if_check": band(
         f'{BAND} = 320 if sheet.check("tipping_prior", 0.825).status == "right" else 0'
     ),
+    "changes_folder": band("%cd .", f"{BAND} = 320"),
     "last_value": band("5000 * 1.6 * 0.04", f"{BAND} = _"),
     "awaits": band(f"import asyncio\nawait asyncio.sleep(0)\n{BAND} = 320"),
     "help_and_timeit": band(
@@ -164,19 +165,19 @@ EARNS = {
 WAITS = {
     "reads_a_photograph": (
         band(f"{PHOTO}{BAND} = photo.sum()"),
-        "a file that is not here",
+        "a file that the grader lacks",
     ),
     "default_then_a_file": (
         band("n = 1", "n = np.loadtxt('n.txt')", f"{BAND} = 2 * n"),
-        "a file that is not here",
+        "a file that the grader lacks",
     ),
     "imports_its_own_file": (
         band(f"from mine import {BAND}"),
-        "a module that is not here",
+        "a module that the grader lacks",
     ),
     "imports_in_the_function": (
         sheet(posterior=f"{HEAD}import mine\n    return mine.f()"),
-        "a module that is not here",
+        "a module that the grader lacks",
     ),
     "star_import_over_the_stub": (
         sheet(posterior=[code(STUB), code("from mine import *")]),
@@ -185,6 +186,48 @@ WAITS = {
     "runs_its_own_file": (
         band(f"{BAND} = ...  # replace the dots", "%run mine.py"),
         "a file",
+    ),
+    "guarded_import": (
+        band(
+            "try:\n    import mine\nexcept ImportError:\n    !pip install mine",
+            f"{BAND} = mine.n",
+        ),
+        "the student's computer",
+    ),
+    "finds_its_files": (
+        band(
+            "from glob import glob\nfiles = glob('*.png')", f"{BAND} = 320 * len(files)"
+        ),
+        "the student's computer",
+    ),
+    "reads_a_command": (
+        band("said = !cat n.txt", f"{BAND} = len(said)"),
+        "the student's computer",
+    ),
+    "lucky_draw": (
+        band(f"{BAND} = np.random.binomial(5000, 0.064, 2).sum() / 2 + 0.7"),
+        "with no seed",
+    ),
+    "star_import_of_a_helper": (
+        band(f"{BAND} = helper()", first=["from mine import *"]),
+        "a module",
+    ),
+    "helper_turned_to_text": (
+        sheet(salmon_in_band=[prose("def f(): return 320"), code(f"{BAND} = f()")]),
+        "in a text cell",
+    ),
+    "given_changed_below": (
+        band("n = 1", f"{BAND} = n", last=["n = 320"]),
+        "two different answers",
+    ),
+    "only_progress_says_right": (
+        sheet(
+            salmon_in_band=[
+                code(f"{BAND} = gone()")
+                | {"outputs": [{"text": f"| `{BAND}` | 1 | ✓ right |"}]}
+            ]
+        ),
+        "saved check says right",
     ),
     "asks_for_input": (band(f"{BAND} = float(input())"), "waiting for input"),
     "too_slow": (
@@ -220,6 +263,14 @@ PLAINLY_WRONG = {
         f"import mine\nmine.plot(np.ones(3))\n{BAND} = np.sqrt(1)"
     ),
     "beside_an_endless_loop": band("while True: pass", f"{BAND} = 1"),
+    "below_a_star_import": band(
+        f"{BAND} = sum(n for n in [1, 2])",
+        first=["from mine import *", "%run style.py"],
+    ),
+    "guards_a_division": band(
+        f"try:\n    {BAND} = 1 / 0\nexcept ZeroDivisionError:\n    {BAND} = 1"
+    ),
+    "seeded_draw": band(f"{BAND} = np.random.default_rng(1).random()"),
     "only_a_hint": band(f"{BAND} = ...  # replace the dots", f'sheet.hint("{BAND}")'),
 }
 
@@ -261,6 +312,24 @@ def test_that_one_answer_waits_with_its_reason(graded, student):
 def test_a_plainly_wrong_answer_costs_the_teacher_nothing(graded, student):
     row = graded.now.rows[student]
     assert (row.total, reasons(row)) == (CHECKED_POINTS - 1, [])
+
+
+def test_what_one_answer_lacks_makes_no_other_wait(tmp_path):
+    header = prose("Name: A. Student, number 123. Sheet 1.")
+    text = sheet(
+        "exercises",
+        ["from mine import *", "%cd ."],
+        salmon_in_band=f"{PHOTO}{BAND} = photo.sum()",
+        tipping_prior="tipping_prior = 0.1  # fixed",
+    )
+    files = {"a.ipynb": edited(text, lambda n: n["cells"].insert(0, header))}
+    files |= {"b/a.ipynb": sheet("exercises"), "b/answer 8.jpg": "a scan"}
+    rows = grade_class(
+        "01", write_folder(tmp_path / "class", files), tmp_path / "out"
+    ).now.rows
+    assert [
+        [k for k, each in row.standings.items() if each.waits] for row in rows.values()
+    ] == [[BAND], ["sure_and_wrong"]]
 
 
 @pytest.fixture(scope="module")

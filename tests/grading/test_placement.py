@@ -73,6 +73,10 @@ def deleted_and_under_the_other(cells, at, other):
     cells[other] = cells[other]._replace(text="Both: MINE")
 
 
+def numbered_under_the_other(cells, at, other):
+    cells[other] = cells[other]._replace(text="9. The first.\n\n10. MINE")
+
+
 def found(cells, name, assignment):
     answer = written_answer(name, Placement(cells, assignment))
     return " ".join(cell.text for cell in answer.shown), answer.points
@@ -106,6 +110,7 @@ def blank_cells(assignment, with_metadata=True):
         plot_above,
         written_and_plot_above,
         at_the_very_end,
+        numbered_under_the_other,
         deleted_and_under_the_other,
     ],
 )

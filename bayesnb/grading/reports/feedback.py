@@ -74,6 +74,7 @@ def _opening(now: Class, row: Row) -> Iterator[Block]:
     text += f" The file that counted: {entry.label}{', handed in late' * entry.late}."
     if row.other_files and not person.queries:  # or they might be somebody else's
         text += f" Also received: {', '.join(row.other_files)}."
+    text += " Its cells were run afresh, from the top." * (row.total is not None)
     yield Block("text", text)
     if entry.simulated:
         yield Block("notice", "This submission is simulated. No student wrote it.")
@@ -108,7 +109,7 @@ def _sections(now: Class, row: Row) -> Iterator[Section]:
         yield Section(f"{place}. {question.name}", points, state, blocks)
     if row.failures:
         lines = "\n\n".join(f"{each.start}\n    {each.error}" for each in row.failures)
-        note = "Grading ran your cells from the top, and carried on past these lines."
+        note = "Grading carried on past these lines."
         yield Section(
             "Lines that failed", "", "", [Block("text", note), Block("code", lines)]
         )

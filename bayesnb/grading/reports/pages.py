@@ -56,9 +56,9 @@ def students_cell(cell: Cell, picture: Callable[[str], str]) -> Markup:
 
     def show(name: str) -> str:
         if name not in cell.pictures:
-            return Markup("<em>[a picture that was not handed in: {}]</em>").format(
-                name[:80]
-            )
+            return Markup(
+                "<em>[a picture that is not inside the notebook: {}]</em>"
+            ).format(name[:80])
         left.pop(name, None)
         tag = Markup('<img src="{}" alt="The student\'s picture">')
         return tag.format(picture(cell.pictures[name]))

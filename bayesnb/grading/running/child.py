@@ -11,6 +11,7 @@ It reads one JSON request a line, and replies likewise.
 """
 
 import ast
+import builtins
 import contextlib
 import json
 import os
@@ -102,9 +103,13 @@ class Session:
             os._exit(1)  # what it holds would starve the cells after it
         # Newer Pythons raise private kinds of SyntaxError.
         text = next(k.__name__ for k in type(error).__mro__ if k.__name__[0] != "_")
+        line = ""  # a syntax error belongs to no statement, so it brings its own
         with contextlib.suppress(Exception):
-            text = f"{text}: {error}"[:300]
-        self._send(failed=[text, error_types(error)])
+            if isinstance(error, SyntaxError):
+                text, line = f"{text}: {error.msg}", str(error.text or "").strip()
+            else:
+                text = f"{text}: {error}"
+        self._send(failed=[text[:300], error_types(error), line[:80]])
 
     def _try(self, answer: Any) -> None:
         request = json.loads(self.requests.readline())
@@ -121,8 +126,12 @@ class Session:
 
     def _send_steps_behind(self, name: str, unfinished: list[Any]) -> None:
         scope = self.shell.user_ns
-        modules = {key for key, value in scope.items() if isinstance(value, ModuleType)}
-        self._send(behind=steps_behind(name, self.statements, unfinished, modules))
+        # Calling a method of these changes nothing that an answer could depend on.
+        fixed = {
+            k for k, v in scope.items() if isinstance(v, (ModuleType, practice.Sheet))
+        }
+        known = {*scope, *dir(builtins), "get_ipython", "display"}
+        self._send(behind=steps_behind(name, self.statements, unfinished, fixed, known))
 
     def _send(self, **message: Any) -> None:
         self.replies.write(json.dumps(message) + "\n")

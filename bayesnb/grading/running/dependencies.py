@@ -10,21 +10,24 @@ from typing import TypeVar
 
 Step = TypeVar("Step", bound=Hashable)
 ANY_NAME = "*"
-DEFINES_ANYTHING = {"exec", "globals", "run", "store", "cd"}  # functions and magics
+DEFINES_ANYTHING = {"exec", "globals", "run", "store"}  # functions and magics
 
 
 def steps_behind(
     name: str,
     statements: Mapping[Step, ast.stmt],
     unfinished: Collection[Step],
-    modules: Collection[str],
+    fixed: Collection[str],
+    known: Collection[str],
 ) -> list[Step]:
     """The statements that may have a part in the value of `name`.
 
-    An `unfinished` call or loop might have changed anything that it can reach.
+    An `unfinished` call or loop might have changed anything that it can reach, apart from
+    the `fixed` names. A statement such as `from mine import *` counts if it comes after the
+    answer, or if the answer uses a name that is not `known`.
     """
     reads = {step: _reads(node) for step, node in statements.items()}
-    writes = {step: _writes(node, modules) for step, node in statements.items()}
+    writes = {step: _writes(node, fixed) for step, node in statements.items()}
     for step in unfinished:
         if isinstance(statements.get(step), (ast.Expr, ast.For, ast.While)):
             functions = [
@@ -32,23 +35,40 @@ def steps_behind(
                 for other, node in statements.items()
                 if isinstance(node, ast.FunctionDef) and node.name in reads[step]
             ]
-            writes[step] |= reads[step].union(*functions).difference(modules)
-    needed, found = {name, ANY_NAME}, set[Step]()
+            writes[step] |= reads[step].union(*functions).difference(fixed)
+    needed, found = {name}, set[Step]()
     while more := {s for s in statements if s not in found and writes[s] & needed}:
         found |= more
         needed = needed.union(*(reads[step] for step in more))
-    return [step for step in statements if step in found]
+    order = list(statements)
+    is_incomplete = bool(needed.difference(known))
+    last = max(
+        (i for i, s in enumerate(order) if name in writes[s] - reads[s]), default=-1
+    )
+    return [
+        step
+        for index, step in enumerate(order)
+        if step in found
+        or (ANY_NAME in writes[step] and (is_incomplete or index > last))
+    ]
 
 
 def _reads(node: ast.stmt) -> set[str]:
-    """The global names that a statement uses."""
-    names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-    if isinstance(node, ast.FunctionDef):
-        names -= {a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg)}
-    return names | _in_magic(node)
+    """The names that a statement uses, apart from those of its functions and comprehensions."""
+    names, local = set(), set()
+    for each in ast.walk(node):
+        match each:
+            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
+                names.add(name)
+            case ast.arg(name):
+                local.add(name)
+            case ast.FunctionDef() | ast.comprehension():
+                inside = (n for n in ast.walk(each) if isinstance(n, ast.Name))
+                local |= {n.id for n in inside if isinstance(n.ctx, ast.Store)}
+    return names - local | _in_magic(node)
 
 
-def _writes(node: ast.AST, modules: Collection[str]) -> set[str]:
+def _writes(node: ast.AST, fixed: Collection[str]) -> set[str]:
     """The names that a statement binds, or whose objects it changes."""
     match node:
         case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
@@ -61,8 +81,8 @@ def _writes(node: ast.AST, modules: Collection[str]) -> set[str]:
         case ast.Attribute(target, _, ast.Store()) | ast.Subscript(
             target, _, ast.Store()
         ):
-            return _root(target) - set(modules)
-    names = set[str]().union(*(_writes(n, modules) for n in ast.iter_child_nodes(node)))
+            return _root(target) - set(fixed)
+    names = set[str]().union(*(_writes(n, fixed) for n in ast.iter_child_nodes(node)))
     match node:
         case ast.Call(ast.Attribute(_, "check"), [ast.Constant(str(name)), *_]):
             return names | {name}
@@ -73,7 +93,7 @@ def _writes(node: ast.AST, modules: Collection[str]) -> set[str]:
         ):
             return {ANY_NAME} if name in DEFINES_ANYTHING else _in_magic(node)
         case ast.Expr(ast.Call(ast.Attribute(target))):
-            return names | _root(target) - set(modules)
+            return names | _root(target) - set(fixed)
     return names
 
 

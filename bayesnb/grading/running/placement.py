@@ -12,6 +12,7 @@ from bayesnb.grading.assignment import (
 from bayesnb.grading.store.data import Cell
 
 ONLY_ASKS_THE_SHEET = re.compile(r"(\s*sheet\.(hint|progress)\([^()\n]*\))*\s*")
+MAX_HEADER_WORDS = 25
 PROSE = re.compile(r"(?:\b[^\W\d_]+[,.;:]? ){4}[^\W\d_]")
 
 
@@ -26,11 +27,10 @@ class Placement:
         self._written = [q.name for q in assignment.questions if q.kind == "written"]
         self._own: defaultdict[str | None, list[Cell]] = defaultdict(list)
         self._stubs: set[str] = set()  # the answer cells that are there, and untouched
-        self._answered: set[str] = (
-            set()
-        )  # written answers with something in their place
+        self._answered: set[str] = set()  # written answers that are in their place
+        self._at_the_top: list[Cell] = []
         self._section: str | None = None
-        self._under_heading = False
+        self._under_heading, self._is_at_the_top = False, True
         for cell in cells:
             places = assignment.places_of(cell.text)
             if places and not cell.pictures:
@@ -59,23 +59,37 @@ class Placement:
         """Whether a written answer stands under its heading."""
         return name in self._answered
 
+    def has_as_text(self, name: str) -> bool:
+        """Whether a text cell holds code that would define this name."""
+        return any(not c.is_code and defines(c.text, name) for c in self._cells)
+
     def elsewhere(self, name: str) -> list[Cell]:
         """What might be a written answer that is not in its place.
 
-        While its placeholder stands, the other answers are not suspected of holding it.
+        While its placeholder stands, other answers are suspected only if they name it.
         """
         names = [question.name for question in self._assignment.questions]
+        number = names.index(name) + 1
+        mention = re.compile(rf"(?im)\b{name}\b|^\W*((q|ex)[a-z]*\W*)?{number}[.:)]\s")
         found = []
         for section, cells in self._own.items():
-            is_claimed = name in self._stubs and section in self._answered
-            for cell in () if section == name or is_claimed else cells:
-                is_answer = cell.is_code and any(defines(cell.text, n) for n in names)
-                is_words = PROSE.search(cell.text) or cell.text.startswith(
-                    ("#", '"', "'")
-                )
-                if not cell.is_code or ((is_words or cell.pictures) and not is_answer):
+            for cell in cells if section != name else ():
+                is_answer = name in self._stubs and section in self._answered
+                is_answer |= cell.is_code and any(defines(cell.text, n) for n in names)
+                if mention.search(cell.text) or (
+                    not is_answer and self._is_words(cell)
+                ):
                     found.append(cell)
         return found
+
+    def _is_words(self, cell: Cell) -> bool:
+        """Code counts if it has a sentence or a picture, and a name at the top does not."""
+        if cell.is_code:
+            only_remarks = all(
+                each[0] in "#\"'" for each in cell.text.split("\n") if each
+            )
+            return bool(only_remarks or cell.pictures or PROSE.search(cell.text))
+        return cell not in self._at_the_top or len(cell.text.split()) > MAX_HEADER_WORDS
 
     def _pass_given(self, places: list[int]) -> None:
         """Move to a cell of the sheet. Text that the sheet repeats does not say where."""
@@ -84,6 +98,7 @@ class Placement:
         if not here:
             return
         cell, self._section = blank[here[0]], sections[here[0]]
+        self._is_at_the_top &= self._section is None
         is_stub = cell.metadata.get("nbgrader", {}).get("solution")
         if is_stub and self._section:
             self._stubs.add(self._section)
@@ -125,6 +140,8 @@ class Placement:
         if piece.is_code and ONLY_ASKS_THE_SHEET.fullmatch(piece.text):
             return None
         self._pass_title(piece)
+        if self._is_at_the_top and not piece.pictures:
+            self._at_the_top.append(piece)
         if piece.grade_id in self._written:
             self._answered.add(piece.grade_id)
         if self._under_heading and self._section:

@@ -112,6 +112,7 @@ class _Walk:
         self.hung: dict[
             str, Failure
         ] = {}  # answers not to call until they are redefined
+        self.defined_in: dict[str, int] = {}  # the cell that last defined each answer
         self.too_early: set[int] = set()  # cells that lacked a name or a function
 
     def to_the_end(self) -> Run:
@@ -125,11 +126,19 @@ class _Walk:
                 break
         for name in self._unsettled():
             self._look_at(name, "the end")
-        unfinished = [
-            s for s, each in self.run.failures.items() if causes.is_ours(each)
-        ]
-        for name in self._unsettled() if unfinished else ():
-            self._find_obstacle(name, unfinished)
+        # A value may have been worked out last, from what the cells below it define.
+        for name in self._unsettled():
+            seen = self.run.answer(name)
+            is_value = self.keys[name].full.kind == "value"
+            if is_value and seen and seen.is_ready and name in self.defined_in:
+                self._cell(self.defined_in[name])
+                self._look_at(name, "once more")
+        failed = {
+            s: each for s, each in self.run.failures.items() if causes.is_ours(each)
+        }
+        doubtful = causes.doubtful_cells(self.code) if self._unsettled() else {}
+        for name in self._unsettled() if failed or doubtful else ():
+            self._find_obstacle(name, failed, doubtful)
         return self.run
 
     def _unsettled(self) -> list[str]:
@@ -151,13 +160,14 @@ class _Walk:
         )
         for _ in range(MAX_STATEMENTS_IN_A_CELL):
             match self.child.receive("statement", "failed", "check", "done"):
-                case "statement", [int(position), int(line)]:
+                case "statement", [int(position), int(number)]:
                     step, checks = (index, position), 0
-                    start = _text(lines[min(max(line, 1), len(lines)) - 1])[:80]
+                    start = _text(lines[min(max(number, 1), len(lines)) - 1])[:80]
                     if step in self.fatal:
                         failures[step] = self.fatal[step]._replace(start=start)
                     self._begin(step)
-                case "failed", [str(error), str(types)]:
+                case "failed", [str(error), str(types), str(line)]:
+                    start = _text(line)[:80] or start
                     failures[step] = Failure(causes.of(types), start, _text(error))
                     if "NameError" in types or "NotImplementedError" in types:
                         self.too_early.add(index)
@@ -179,6 +189,7 @@ class _Walk:
         following = "".join(self.code[index + 1 : index + 2])
         for name in names:
             self.hung.pop(name, None)
+            self.defined_in[name] = index
             if not re.fullmatch(
                 rf"""sheet\.check\(["']{name}["'], *{name}\)\s*""", following
             ):
@@ -222,18 +233,24 @@ class _Walk:
         self.run.sightings[name].append(sighting)
         return sighting
 
-    def _find_obstacle(self, name: str, unfinished: list[Step]) -> None:
-        step = (name, "what it depends on")
-        behind = unfinished
+    def _find_obstacle(
+        self, name: str, failed: dict[Step, Failure], doubtful: dict[int, Failure]
+    ) -> None:
+        step, found = (
+            (name, "what it depends on"),
+            [*failed.values(), *doubtful.values()],
+        )
         if step not in self.fatal:
             self._begin(step)
-            self.child.send(behind=name, unfinished=unfinished)
-            reply = self.child.receive("behind")[1]
-            behind = [
-                s for s in unfinished if isinstance(reply, list) and list(s) in reply
-            ]
-        if behind:
-            self.run.obstacles[name] = self.run.failures[behind[0]]
+            self.child.send(behind=name, unfinished=list(failed))
+            try:
+                behind = [(int(c), int(p)) for c, p in self.child.receive("behind")[1]]
+            except (TypeError, ValueError, OverflowError):
+                raise ChildLost from None
+            found = [failed[each] for each in behind if each in failed]
+            found += [doubtful[cell] for cell, _ in behind if cell in doubtful]
+        if found:
+            self.run.obstacles[name] = found[0]
 
     def _begin(self, step: Hashable) -> None:
         self.step = step

@@ -1,5 +1,6 @@
 """From a run to the record of each answer: its points, or why it waits for the teacher."""
 
+import re
 from importlib import metadata
 
 from bayesnb.course.files import digest
@@ -139,9 +140,11 @@ def _checked(
     elif any(each.verdict.credit > verdict.credit for each in run.sightings[name]):
         waits = "the notebook holds two different answers"
     elif check_said_right:
-        waits = "its saved check says right, but it is not right here"
+        waits = "its saved check says right, but a run from the top does not"
+    elif lost := _defined_only_in_text(own_error or failure, placement):
+        waits = f"it needs {lost}, which is defined in a text cell"
     elif is_absent and not own_error and not placement.is_untouched(name):
-        waits = "the student changed this part, but no answer came out under its name"
+        waits = "this part was changed, but no answer came out under its name"
 
     message, evidence = verdict.message, verdict.evidence
     on_public = seen.outcomes[: len(key.public.cases)]
@@ -159,6 +162,12 @@ def _checked(
         evidence,
         shown,
     )
+
+
+def _defined_only_in_text(failure: Failure | None, placement: Placement) -> str:
+    """A stray key turns a code cell into text, and its names are then undefined."""
+    match = re.search(r"NameError: name '(\w+)'", failure.error if failure else "")
+    return match[1] if match and placement.has_as_text(match[1]) else ""
 
 
 def _failure_in(name: str, seen: Sighting) -> Failure | None:

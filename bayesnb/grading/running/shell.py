@@ -83,6 +83,7 @@ def make_shell(folder: str) -> GradingShell:
     shell = GradingShell.instance(
         config=config, ipython_dir=folder, displayhook_class=_SilentDisplay
     )
+    shell.db = {}  # its own is on the disk, where a confined %cd cannot write
     for name in IGNORED_MAGICS.split():
         shell.register_magic_function(lambda *_: None, "line_cell", name)
     for name in ("time", "prun"):  # as ordinary cells, so that they too carry on

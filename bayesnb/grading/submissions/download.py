@@ -8,7 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
@@ -142,20 +142,25 @@ def _in_zip(
             yield File(parts, modified, info.file_size, opener)
 
 
-def _unzipped(file: File) -> list[File]:
-    """The notebooks in a student's zip, or else the file itself."""
+@lru_cache(1)  # its files are read one after another, and no more than one zip is held
+def _inner_zip(file: File) -> zipfile.ZipFile:
+    return zipfile.ZipFile(io.BytesIO(file.read()))
 
-    def archive() -> zipfile.ZipFile:
-        return zipfile.ZipFile(io.BytesIO(file.read()))
+
+def _unzipped(file: File) -> list[File]:
+    """The files in a student's zip, if a notebook is among them; or else the file itself."""
 
     if not file.parts[-1].lower().endswith(".zip"):
         return [file]
     try:
-        members = list(_in_zip(archive(), lambda info: archive().open(info)))
+        members = list(
+            _in_zip(_inner_zip(file), lambda info: _inner_zip(file).open(info))
+        )
     except Exception:  # too large or damaged, in any of many ways
         return [file]
+    kept = [f for f in members if f.parts[-1] and not any(map(_is_clutter, f.parts))]
+    if not any(each.is_notebook for each in kept):
+        return [file]
     return [
-        replace(each, parts=(*file.parts, *each.parts), modified=file.modified)
-        for each in members
-        if each.is_notebook and not any(map(_is_clutter, each.parts))
-    ] or [file]
+        replace(f, parts=(*file.parts, *f.parts), modified=file.modified) for f in kept
+    ]

@@ -17,7 +17,9 @@ MAX_CELLS = 2000
 MAX_SOURCE = 2_000_000  # characters in all the cells
 MAX_OUTPUT = 2000  # characters that are kept of what one cell printed
 UNCOMMENTED_SHEET_CALL = re.compile(rf"(?m)^[^#\n]*{SHEET_CALL}")
-SAID_RIGHT = re.compile(r"(?m)^✓ (\w+): right\.")
+SAID_RIGHT = re.compile(
+    r"(?m)^(?:✓ |\| `)(\w+)(?:: right\.|` \| [\d.]+ \| ✓ right)"
+)  # or progress
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 INLINE_PICTURE = re.compile(r"data:(image/(?:png|jpeg|gif|webp));base64,([\w+/=]+)")
 

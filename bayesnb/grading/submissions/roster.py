@@ -5,6 +5,7 @@ downloads of the same class, or if they are the same work under the same name. F
 merely share a name stay apart, each with its own row, until the teacher decides.
 """
 
+import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
@@ -20,6 +21,10 @@ from bayesnb.grading.submissions.attempts import (
 )
 
 SET_ASIDE = ""  # as an owner
+# Blackboard's receipts end in a time, and a whole workbook has the manual's pages.
+DOCUMENT = re.compile(
+    r"(?i)(\.(pdf|png|jpe?g|heic|docx?|odt|rtf|html)|(?<!-\d\d-\d\d)\.txt|^(?!.*docs/).*\.md)$"
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,14 @@ class Person:
             a for a in self.attempts if a.entry.identity and a.entry.student == self.id
         ]
         return [a.entry for a in sorted(own, key=lambda a: (-a.when, a.id))]
+
+    @property
+    def documents(self) -> list[str]:
+        """Scans and texts that came with the notebook, and may hold a written answer."""
+        labels = (
+            a.entry.label for a in self.attempts if a.downloads & self.counts.downloads
+        )
+        return [each for each in labels if DOCUMENT.search(each)]
 
     @property
     def passed_over(self) -> list[Entry]:
