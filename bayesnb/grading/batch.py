@@ -24,7 +24,7 @@ from bayesnb.grading.store.data import Result
 from bayesnb.grading.store.folder import Store
 from bayesnb.grading.submissions.attempts import all_attempts
 from bayesnb.grading.submissions.download import open_download
-from bayesnb.grading.submissions.intake import label_files, record_download
+from bayesnb.grading.submissions.intake import label_files, read_download
 
 
 def grade_class(
@@ -59,12 +59,13 @@ def grade_class(
         scorer = Scorer(assignment, secret, launcher, seconds)
         scorer.require_solution_passes()
 
-        before = changes.totals(Records(out).now()) if earlier else None
+        before = changes.totals(Records(out).now()) if earlier else {}
+        download = read_download(owned, submissions, assignment, store)
         reports.withdraw()
         store.write_sheet(name, secret, scorer.rules, assignment.questions)
+        store.add_download(download)
         if gradebook:
             store.save_gradebook(gradebook.content, gradebook.asked_for)
-        download = record_download(owned, submissions, assignment, store)
         records = Records(out)
         # Every attempt is run, so that the teacher can choose any of them.
         works = [a.entry.work for a in all_attempts(store.downloads()) if a.entry.work]
@@ -74,10 +75,13 @@ def grade_class(
             sorted(set(due)),
             launcher,
         )
-    changed = changes.log(before, records.now(), out) if before else []
+    changed = changes.log(before, records.now(), out)
     write_marking_notebook(out)
     now = records.publish()
-    return Batch(now, records.reports, download, len(due), changed, records.queries())
+    reworded = changes.rewordings(before, now)
+    return Batch(
+        now, records.reports, download, len(due), changed, reworded, records.queries()
+    )
 
 
 def _is_due(result: Result | None, rules: str) -> bool:

@@ -1,7 +1,6 @@
 """Where each answer and each student stands, with the marks laid over the automatic scores."""
 
-import difflib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,7 +45,14 @@ def standing(
     view = views[-1]
     if len({(each.points, each.comment) for each in views}) > 1:
         view = Standing(None, "it was given two different marks")
-    return view._replace(marks=tuple(current), in_force=tuple(m.id for m in current))
+    # A mark that has followed the rubric is shown with the points that it has now.
+    shown = tuple(
+        replace(mark, points=each.points, ticks=each.ticks, maximum=question.points)
+        if each.by_hand and not each.waits
+        else mark
+        for mark, each in zip(current, views, strict=True)
+    )
+    return view._replace(marks=shown, in_force=tuple(m.id for m in current))
 
 
 def _under_todays_key(question: Question, answer: Answer, mark: Mark) -> Standing:
@@ -54,7 +60,7 @@ def _under_todays_key(question: Question, answer: Answer, mark: Mark) -> Standin
         return Standing(answer.points, answer.waits, mark.comment)
     points, ticks, waits = min(mark.points, question.points), None, ""
     if mark.ticks is not None:
-        lines = _rubric_lines(mark.rubric, question.rubric)
+        lines = rubric_lines(mark.rubric, question.rubric)
         ticks = [lines[each] for each in mark.ticks if each in lines]
     if (
         ticks is not None
@@ -79,14 +85,13 @@ def _under_todays_key(question: Question, answer: Answer, mark: Mark) -> Standin
     )
 
 
-def _rubric_lines(old: dict[str, float], new: dict[str, float]) -> dict[str, str]:
-    """What each old line has become: itself, or a new line that is nearly the same."""
+def rubric_lines(old: dict[str, float], new: dict[str, float]) -> dict[str, str]:
+    """What each old line has become. If as many came as went, they were reworded."""
     lines = {each: each for each in old if each in new}
-    for line in [each for each in old if each not in new]:
-        free = [each for each in new if each not in lines.values()]
-        for reworded in difflib.get_close_matches(line, free, n=1, cutoff=0.7):
-            lines[line] = reworded
-    return lines
+    gone, fresh = ([k for k in rubric if k not in lines] for rubric in (old, new))
+    return lines | (
+        dict(zip(gone, fresh, strict=True)) if len(gone) == len(fresh) else {}
+    )
 
 
 @dataclass(frozen=True)
@@ -116,9 +121,13 @@ class Row:
 
     @property
     def other_files(self) -> list[str]:
-        labels = (each.entry.label for each in self.person.attempts)
-        counts = self.person.counts.entry.label
-        return [x for x in dict.fromkeys(labels) if x != counts and not x.endswith("/")]
+        counts = self.person.counts
+        return [
+            each.entry.label
+            + " (another version)" * (each.entry.label == counts.entry.label)
+            for each in self.person.attempts
+            if each is not counts and not each.entry.label.endswith("/")
+        ]
 
 
 @dataclass(frozen=True)

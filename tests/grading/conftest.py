@@ -6,7 +6,7 @@ from bayesnb.grading.assignment import load_assignment
 from bayesnb.grading.records import Records
 from bayesnb.grading.store.folder import Store
 from bayesnb.grading.submissions.download import open_download
-from bayesnb.grading.submissions.intake import label_files, record_download
+from bayesnb.grading.submissions.intake import label_files, read_download
 from tests.classroom import NAME, write_zip
 
 
@@ -36,7 +36,9 @@ class Inbox:
             download = write_zip(path, download, number if day is None else day)
         with open_download(download, self.folder / "out") as files:
             owned = label_files(files, download, NAME, student)
-            record_download(owned, download, self.assignment, self.store)
+            self.store.add_download(
+                read_download(owned, download, self.assignment, self.store)
+            )
         return self.people
 
     @property

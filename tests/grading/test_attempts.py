@@ -63,6 +63,38 @@ def test_a_folder_refilled_with_another_section_is_not(inbox, tmp_path):
     assert len(people) == 4
 
 
+def test_one_shared_notebook_does_not_make_two_sections_one(inbox):
+    shared = {"example.ipynb": essay("example")}
+    inbox.add(shared)
+    for names in (["li", "ann", "bo"], ["li", "cy", "di"]):
+        people = inbox.add(
+            {f"{each}.ipynb": essay(names[1]) for each in names} | shared
+        )
+    assert sorted(inbox.essay(each) for each in people if "li" in each) == ["ann", "cy"]
+
+
+def test_moodle_and_mail_have_no_known_order(inbox):
+    inbox.add({MOODLE: essay("moodle")})
+    (query,) = inbox.add({"draft.ipynb": essay("draft")}, student="7")["7"].queries
+    assert "7 (Ada) came by different routes" in query.text
+
+
+@pytest.mark.parametrize("first", ["101", None])
+def test_a_file_given_again_under_the_right_id_is_a_question(inbox, first):
+    for student in (first, "102"):
+        inbox.add({"hw.ipynb": essay("mine")}, student=student)
+    assert list(inbox.answer("It is 102's")) == ["102"]
+    assert not inbox.records.queries()
+
+
+def test_another_sheets_download_changes_nothing(inbox):
+    before = inbox.add({MOODLE: essay("kept")})
+    other = sheet().replace("01_bayes_formula", "02_loss_and_risk")
+    with pytest.raises(ValueError, match=r"another sheet \(02_loss_and_risk\), not 01"):
+        inbox.add({MOODLE.replace("7", "8"): other})
+    assert inbox.people == before
+
+
 def test_an_old_file_with_a_fresh_date_does_not_win_unasked(inbox):
     for day, word in enumerate(["old", "new", "old"]):
         people = inbox.add({MOODLE: essay(word)}, day)

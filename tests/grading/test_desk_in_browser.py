@@ -178,6 +178,33 @@ def test_over_a_slow_link_a_quick_save_is_whole_and_lands_on_its_own_answer(lab,
     assert (out / "feedback.zip").exists()
 
 
+def test_a_restart_or_a_reload_loses_nothing_that_was_typed(lab, out):
+    marker = sit(lab, out)
+    first = marker.reading()
+    lab.page.wait_for_timeout(500)
+    lab.page.evaluate(f"{lab.PANEL}.sessionContext.restartKernel()")
+    marker.points.fill("2")
+    marker.comment.fill("Sent to no kernel.")
+    marker.click("Save and next")
+    second = marker.reading(first)
+    marker.comment.fill("Half typed")
+    expect(marker.desk).not_to_contain_text("Saved")
+
+    marker = sit(lab, out)
+    assert marker.reading() == first
+    expect(marker.comment).to_have_value("Sent to no kernel.")
+    marker.click("Go to the unsaved mark")
+    assert marker.reading(first) == second
+    expect(marker.comment).to_have_value("Half typed")
+    expect(marker.desk).not_to_contain_text("another desk")
+    marker.points.fill("1")
+    marker.click("Save and next")
+    assert marker.marks() == {
+        first: (2, "Sent to no kernel."),
+        second: (1, "Half typed"),
+    }
+
+
 def test_a_double_click_confirms_nothing_unseen(lab, out):
     for student in STUDENTS:
         Records(out).mark(student, ESSAY, 2)
@@ -256,7 +283,7 @@ def test_one_click_settles_a_question_and_another_attempt_can_be_chosen(lab, out
         }
         grade_class("01", write_zip(out / f"{word}.zip", files, day), out)
     marker = sit(lab, out)
-    expect(marker.desk).to_contain_text("go by the name li")
+    expect(marker.desk).to_contain_text("go by li")
     marker.click("Read")
     expect(marker.desk.frame_locator("section iframe").locator("body")).to_contain_text(
         "early"

@@ -190,6 +190,49 @@ def test_a_canvas_group_is_filled_once_the_export_names_its_members(inbox):
     assert fill(inbox, rows, "71")[0] == ["17.5", "1.79", "17.5"]
 
 
+def test_a_group_filed_under_two_members_gets_its_later_grade(inbox):
+    inbox.add({"teamred_3_60_a.ipynb": sheet()})
+    inbox.add({"teamred_1_50_a.ipynb": sheet()})
+    groups = ["Group", "", "", "Team Red", "", "", "Team Red", ""]
+    rows = [[*row, group] for row, group in zip(CANVAS, groups, strict=True)]
+    changed, filling = fill(inbox, rows, "71")
+    assert (changed, filling.left_out[matching.SUPERSEDED]) == (["16.07"] * 2, ["1"])
+
+
+def test_a_members_own_file_beside_the_teams_is_a_question(inbox):
+    hand_in(inbox, ["Team Blue_9", "Team Red_3"])
+    inbox.add({"mail.ipynb": sheet()}, student="13")
+    changed, filling = fill(inbox, TEAMS)
+    assert changed == ["1", "9"]
+    inbox.records.decide(filling.queries[0].options["Their own"])
+    assert fill(inbox, TEAMS)[0] == ["1", "7", "9"]
+
+
+def test_a_file_for_a_participant_does_not_go_to_the_team_with_that_id(inbox):
+    inbox.add({"Team Red_12_assignsubmission_file/a.pdf": "%PDF"})
+    inbox.add({"mail.ipynb": sheet()}, student="12")
+    changed, filling = fill(inbox, TEAMS)
+    assert changed == []
+    assert "both Team Red and Ada One (12)" in filling.queries[0].text
+
+
+@pytest.mark.parametrize(
+    ("downloaded", "listed", "agree"),
+    [
+        ("mllerzo", "Müller, Zoë", True),
+        ("müllerzoë", "Muller, Zoe", True),
+        ("王伟", "王, 伟", True),
+        ("oneilann", "Ann O'Neil", True),
+        ("иванов", "Петров, Пётр", False),
+        ("teamred", "王, 伟", False),
+        ("liwei", "Li, Na", False),
+        ("ada", "", False),
+    ],
+)
+def test_when_two_names_agree(downloaded, listed, agree):
+    assert matching._same_name(downloaded, listed) == agree
+
+
 def test_anonymous_ids_fill_nothing_and_say_why(inbox):
     hand_in(inbox, ["anon_x7Yz", "anon_1"])
     changed, filling = fill(inbox, CANVAS, "71")

@@ -114,7 +114,7 @@ def test_a_new_hint_or_another_answer_reopens_nothing(course):
         ),
         ({CANCELS: 2}, (0, False), (1, False)),
         ({SHARED: 1, CANCELS: 1, "It gives an example": 1}, (1, True), (1, True)),
-        ({"It gives an example": 1, CANCELS: 1}, (0, True), (1, False)),
+        ({"Both have one denominator": 1, CANCELS: 1}, (1, False), (1, False)),
     ],
 )
 def test_ticked_marks_follow_the_rubric_and_typed_ones_wait(
@@ -123,7 +123,8 @@ def test_ticked_marks_follow_the_rubric_and_typed_ones_wait(
     desk = Desk(course.out)
     save(desk, look(desk, "why_odds", "101"), 1, ticks=[SHARED])
     save(desk, look(desk, "why_odds", "102"), 1)
-    course.grade(f'{{"{SHARED}": 1, "{CANCELS}": 1}}', repr(rubric))
+    batch = course.grade(f'{{"{SHARED}": 1, "{CANCELS}": 1}}', repr(rubric))
+    assert bool(batch.rewordings) == (len(rubric) == 2 and SHARED not in rubric)
     standings = [course.standing(each, "why_odds") for each in ("101", "102")]
     assert [(each.points, bool(each.waits)) for each in standings] == [ticked, typed]
 

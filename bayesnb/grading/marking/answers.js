@@ -1,5 +1,5 @@
 // Marking answers, one at a time.
-/* global element, button, offer, sandboxedFrame, keyOf */
+/* global element, button, offer, sandboxedFrame, keyOf, placeOf */
 /* exported AnswersPanel */
 
 const FETCHED_AHEAD = 3;
@@ -12,7 +12,7 @@ class AnswersPanel {
   place = null; // {exercise, student}, or null when nothing waits
   shown = null; // the answer that the form belongs to
   history = [];
-  refused = new Map(); // drafts that the kernel could not save, by key
+  drafts = new Map(); // marks that are not saved, by key: refused, or from before a reload
   ticks = null;
 
   constructor(session, refresh) {
@@ -62,7 +62,12 @@ class AnswersPanel {
     );
     this.node = element(
       "div",
-      { tabIndex: 0, className: "answers", onkeydown: (event) => this.press(event) },
+      {
+        tabIndex: 0,
+        className: "answers",
+        onkeydown: (event) => this.press(event),
+        oninput: ({ target }) => [this.points, this.comment].includes(target) && refresh(),
+      },
       element(
         "div",
         { className: "line" },
@@ -155,7 +160,7 @@ class AnswersPanel {
   }
 
   arrive(place, cameWaiting = false) {
-    const waits = place && this.exerciseOf(place.exercise).waiting.includes(place.student);
+    const waits = place && this.exerciseOf(place.exercise)?.waiting.includes(place.student);
     Object.assign(this, { place, shown: null, cameWaiting: cameWaiting || waits });
     this.problem.textContent = "";
     this.session.ask();
@@ -200,15 +205,31 @@ class AnswersPanel {
   }
 
   async send(answer, draft) {
-    this.refused.delete(keyOf(answer));
-    this.session.error = this.refused.size ? this.session.error : "";
+    this.drafts.delete(keyOf(answer));
+    this.session.error = this.drafts.size ? this.session.error : "";
     this.loaded = draft;
     const reply = await this.session.save(answer, draft);
     if (!reply.done) {
-      this.refused.set(keyOf(answer), { place: answer, draft });
+      this.drafts.set(keyOf(answer), { place: placeOf(answer), draft });
       if (this.place && keyOf(this.place) === keyOf(answer)) this.shown = null;
       this.refresh();
     }
+  }
+
+  /** Keep what is not yet on the disk in the tab's storage, which outlives a reload. */
+  remember() {
+    const { overview, unanswered } = this.session;
+    const name = `bayesnb-drafts ${overview.folder} ${overview.marker}`;
+    if (!this.hasRecalled) {
+      this.hasRecalled = true;
+      const stored = JSON.parse(sessionStorage[name] ?? "[]");
+      stored.forEach((each) => this.drafts.set(keyOf(each.place), each));
+    }
+    const sent = [...unanswered.values()]
+      .map(({ request: { save, ...draft } }) => save && { place: placeOf(save), draft })
+      .filter(Boolean);
+    const typed = this.isEdited ? [{ place: this.place, draft: this.draft() }] : [];
+    sessionStorage[name] = JSON.stringify([...this.drafts.values(), ...sent, ...typed]);
   }
 
   takeBack() {
@@ -265,6 +286,7 @@ class AnswersPanel {
     if (action) {
       event.preventDefault();
       action();
+      this.refresh();
     }
   }
 
@@ -290,8 +312,12 @@ class AnswersPanel {
   draw() {
     const { overview, answers } = this.session;
     const answer = this.place && answers.get(keyOf(this.place));
-    if (answer?.gone || (this.place && !this.exerciseOf(this.place.exercise))) this.place = null;
-    if (!this.place && this.waiting().length) return this.arrive(this.waiting()[0]);
+    if (answer?.gone) {
+      this.drafts.delete(keyOf(answer));
+      this.place = null;
+    }
+    const first = this.place ? null : ([...this.drafts.values()][0]?.place ?? this.waiting()[0]);
+    if (first) return this.arrive(first);
 
     const label = ({ name, waiting }) =>
       name + (waiting.length ? ` (${waiting.length} waiting)` : "");
@@ -324,7 +350,7 @@ class AnswersPanel {
     if (answer !== this.shown) {
       const isNew = !this.shown;
       const kept = this.isEdited && this.draft();
-      const refused = this.refused.get(keyOf(answer))?.draft;
+      const unsaved = this.drafts.get(keyOf(answer))?.draft;
       if (isNew || answer.frame !== this.shown.frame) {
         if (this.frame.srcdoc !== answer.frame) this.frame.srcdoc = answer.frame;
         this.shownAt = performance.now();
@@ -335,8 +361,9 @@ class AnswersPanel {
       }
       this.shown = answer;
       this.loaded = { points: answer.points, ticks: answer.ticks, comment: answer.comment };
-      if (kept) this.ticks = kept.ticks?.filter((line) => line in answer.blank.rubric) ?? null;
-      else this.fill(refused ?? this.loaded);
+      if (!kept) this.fill(unsaved ?? this.loaded);
+      this.ticks = this.ticks?.filter((line) => line in answer.blank.rubric) ?? null;
+      this.drafts.delete(keyOf(answer)); // it is in the form now
       this.drawRubric();
       if (this.statementHtml !== exercise.html)
         this.statement.innerHTML = this.statementHtml = exercise.html;
@@ -397,7 +424,13 @@ class AnswersPanel {
           "label",
           {},
           element("kbd", {}, index < 9 && index + 1),
-          element("input", { type: "checkbox", onchange: () => this.toggle(index) }),
+          element("input", {
+            type: "checkbox",
+            onchange: () => {
+              this.toggle(index);
+              this.refresh();
+            },
+          }),
           element("div", { innerHTML: html }),
           element("b", {}, points),
         ),
@@ -423,6 +456,7 @@ class AnswersPanel {
       this.comment.value = text;
       this.focus();
       this.offerComments();
+      this.refresh();
     };
     const offers = [...known].filter(fits).slice(0, 6);
     this.earlier.replaceChildren(

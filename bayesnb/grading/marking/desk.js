@@ -25,8 +25,7 @@ function render({ model, el }) {
     () => answers.keep(false) && session.ask({ publish: true }),
   );
   const retry = button("Go to the unsaved mark", () => {
-    const [{ exercise, student }] = [...answers.refused.values()].map((each) => each.place);
-    answers.leaveFor(() => ({ exercise, student }), false);
+    answers.leaveFor(() => [...answers.drafts.values()][0]?.place ?? answers.place, false);
   });
   const root = element(
     "div",
@@ -57,10 +56,14 @@ function render({ model, el }) {
   function draw() {
     const { overview, unsaved } = session;
     const silent = "The kernel is not answering. If it was restarted, run this cell again";
-    const atRisk = unsaved.length ? `: ${plural(unsaved.length, "mark")} may not be saved.` : ".";
+    const atRisk = unsaved.length
+      ? `, and you will be offered ${plural(unsaved.length, "unsaved mark")}.`
+      : ".";
     warning.textContent = session.isOverdue ? silent + atRisk : session.error;
     if (!overview) return;
-    if (!front) return bringForward(overview.queries.length ? questions : answers);
+    answers.remember();
+    if (!front)
+      return bringForward(overview.queries.length && !answers.drafts.size ? questions : answers);
     if (front === questions && questions.hadSome && !overview.queries.length) {
       questions.hadSome = false;
       return bringForward(answers);
@@ -80,15 +83,17 @@ function render({ model, el }) {
         ariaSelected: panel === front,
       });
     });
-    retry.hidden = !answers.refused.size;
-    const saved = session.published ? "Saved, and the reports are up to date." : "Saved.";
-    const state = unsaved.length ? "Saving…" : session.error ? "" : saved;
-    status.textContent = `Marking as ${overview.marker}. ${state}`;
     front.draw();
+    retry.hidden = !answers.drafts.size;
+    let state = session.published ? "Saved, and the reports are up to date." : "Saved.";
+    if (unsaved.length) state = "Saving…";
+    else if (answers.isEdited) state = "This mark is not saved yet.";
+    else if (session.error) state = "";
+    status.textContent = `Marking as ${overview.marker}. ${state}`;
   }
 
   const warnOfLoss = (event) => {
-    if (session.unsaved.length || answers.isEdited || answers.refused.size) event.preventDefault();
+    if (session.unsaved.length || answers.isEdited || answers.drafts.size) event.preventDefault();
   };
   window.addEventListener("beforeunload", warnOfLoss);
   el.append(root);

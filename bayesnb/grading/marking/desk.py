@@ -88,14 +88,13 @@ class Desk(anywidget.AnyWidget):
         now = self.records.now()
         if now is not self._seen:
             self._seen, self._version = now, self._version + 1
-        self._claims.hold(request.get("at"))
         answers = (
             views.answer(self.records, *each) for each in request.get("want", ())
         )
         news = {
             "version": self._version,
             "answers": [each for each in answers if each],
-            "taken": self._claims.of_others(),
+            "taken": self._claims.exchange(request.get("tab", ""), request.get("at")),
             "published": now is self._published,
         }
         if request.get("version") != self._version:

@@ -3,7 +3,7 @@
 /* exported QuestionsPanel, FilesPanel */
 
 /** A table of files, each with what can be done to it. */
-function fileTable(session, files) {
+function fileTable(session, files, canChoose) {
   const frame = sandboxedFrame("The student's own cells");
   frame.hidden = true;
   const read = async (file) => {
@@ -27,7 +27,8 @@ function fileTable(session, files) {
       ],
       file.state,
       file.readable && button("Read", () => read(file)),
-      file.student &&
+      canChoose &&
+        file.student &&
         (file.counts
           ? element("b", {}, "Counts")
           : file.readable && button("Count this one", count)),
@@ -87,7 +88,7 @@ class QuestionsPanel {
       "section",
       {},
       element("p", { className: "heading" }, query.text),
-      fileTable(this.session, query.files),
+      fileTable(this.session, query.files, false),
       element("div", { className: "line" }, buttons),
     );
   }
@@ -117,6 +118,6 @@ class FilesPanel {
     offer(this.student, pairs, pairs.some(([id]) => id === before) ? before : pairs[0]?.[0]);
     if (pairs.length && this.student.value !== before) this.session.ask();
     const own = files.filter((file) => file.student === this.student.value);
-    redraw(this.table, own, () => [fileTable(this.session, own)]);
+    redraw(this.table, own, () => [fileTable(this.session, own, true)]);
   }
 }

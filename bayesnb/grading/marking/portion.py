@@ -3,7 +3,6 @@
 import contextlib
 import json
 import re
-import secrets
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -40,23 +39,20 @@ class Portion:
 
 
 class Claims:
-    """Each open desk notes its answer in a folder, so that the others pass it by."""
+    """Each browser tab notes its open answer in a folder, so that the others pass it by."""
 
     def __init__(self, folder: Path) -> None:
-        self._own = folder / f"{secrets.token_hex(6)}.json"
+        self._folder = folder
 
-    def hold(self, answer: object) -> None:
-        with contextlib.suppress(
-            OSError
-        ):  # without it there may be a clash, which is shown
-            write_atomically(self._own, json.dumps(answer))
-
-    def of_others(self) -> list[object]:
-        held = []
-        for path in set(self._own.parent.glob("*.json")) - {self._own}:
+    def exchange(self, tab: str, answer: object) -> list[object]:
+        """Note this tab's answer, and return those of the others."""
+        own, held = self._folder / f"{digest(tab)}.json", []
+        with contextlib.suppress(OSError):  # at worst there is a clash, which is shown
+            write_atomically(own, json.dumps(answer))
+        for path in set(self._folder.glob("*.json")) - {own}:
             with contextlib.suppress(OSError, ValueError):
                 if time.time() - path.stat().st_mtime > CLAIM_SECONDS:
                     path.unlink()
-                elif answer := json.loads(path.read_bytes()):
-                    held.append(answer)
+                elif other := json.loads(path.read_bytes()):
+                    held.append(other)
         return held

@@ -1,11 +1,15 @@
 // Talking to the kernel: what it has told us, and what it has yet to confirm.
-/* exported Session, keyOf */
+/* exported Session, keyOf, placeOf */
 
 const POLL_MS = 2000;
 const OVERDUE_MS = 8000;
 
 function keyOf({ exercise, student }) {
   return JSON.stringify([exercise, student]);
+}
+
+function placeOf({ exercise, student }) {
+  return { exercise, student };
 }
 
 function newId() {
@@ -26,6 +30,7 @@ class Session {
   /** `context()` says what is on the screen, and `changed()` is called after each reply. */
   constructor(model, context, changed) {
     Object.assign(this, { model, context, changed });
+    this.tab = sessionStorage["bayesnb-tab"] ??= newId(); // the same after a reload
     model.on("msg:custom", (reply) => this.receive(reply));
   }
 
@@ -33,7 +38,7 @@ class Session {
   ask(request = {}, id = newId()) {
     return new Promise((resolve) => {
       this.unanswered.set(id, { request, resolve, time: performance.now() });
-      this.model.send({ ...request, ...this.context(), id, version: this.version });
+      this.model.send({ ...request, ...this.context(), id, version: this.version, tab: this.tab });
     });
   }
 

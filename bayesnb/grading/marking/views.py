@@ -38,6 +38,7 @@ def overview(records: Records, portion: Portion) -> Data:
     ]
     return {
         "marker": records.marker,
+        "folder": digest(str(records.folder)),
         "order": order,
         "exercises": exercises,
         "students": [

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bayesnb.grading.reports.pages import number
 from bayesnb.grading.reports.tables import as_csv
-from bayesnb.grading.standing import Class, Row
+from bayesnb.grading.standing import Class, Row, rubric_lines
 from bayesnb.grading.store.data import Question
 
 
@@ -63,6 +63,20 @@ def log(before: dict[str, Total], now: Class, folder: Path) -> list[Change]:
         with path.open("a", encoding="utf-8", errors="replace", newline="") as file:
             file.write(as_csv([*header, *([time, *each] for each in changes)]))
     return changes
+
+
+def rewordings(before: dict[str, Total], now: Class) -> list[str]:
+    """The rubric's lines that have taken over the ticks of other lines."""
+    old = next(iter(before.values())).questions if before else {}
+    return [
+        f"“{new}” for “{line}”"
+        for question in now.questions
+        if question.name in old
+        for line, new in rubric_lines(
+            old[question.name].rubric, question.rubric
+        ).items()
+        if line != new
+    ]
 
 
 def _points(row: Row) -> dict[str, float | None]:

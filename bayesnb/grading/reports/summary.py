@@ -25,6 +25,7 @@ class Batch:
     download: Download
     ran: int
     changes: list[Change]
+    rewordings: list[str]
     queries: list[Query]
 
 
@@ -59,6 +60,7 @@ def _lines(batch: Batch, command: str) -> Iterator[str]:
             for c in batch.changes
         ),
     )
+    yield from _some("Taken as reworded, so the ticks stay", batch.rewordings)
     if failures := failures_by_cause(now):
         causes = "; ".join(f"{each['cause']}: {each['count']}" for each in failures)
         yield f"Lines and calls that failed, by cause: {causes}."

@@ -10,19 +10,18 @@ from bayesnb.grading.reports.feedback import as_notebook, page_name
 from bayesnb.grading.standing import Class, Row
 
 INCLUDED = ""
-NO_PLACE = "the system has no place for it, as for a PDF, a text or a quiz"
+NO_PLACE = "the system holds no notebook of theirs"
 IN_QUESTION = "a question about their files is open"
 
 
 def write_feedback_zip(now: Class, path: Path) -> dict[str, list[str]]:
     """Write it from the pages beside it. Return the students by why they were left out."""
     students, names = defaultdict(list), {}
-    for student, row in now.rows.items():
-        if any(e.origin in ("Canvas", "Moodle") for e in row.person.identified):
-            name = _reply_name(row)
-            why = IN_QUESTION if row.person.queries else INCLUDED if name else NO_PLACE
-            students[why].append(student)
-            names[student] = name
+    origins = {e.origin for row in now.rows.values() for e in row.person.identified}
+    for student, row in now.rows.items() if origins & {"Canvas", "Moodle"} else ():
+        name = names[student] = _reply_name(row) if row.person.identified else ""
+        why = IN_QUESTION if row.person.queries else INCLUDED if name else NO_PLACE
+        students[why].append(student)
     if INCLUDED not in students:
         return dict(students)
     with (

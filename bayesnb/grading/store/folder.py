@@ -48,7 +48,6 @@ class Store:
     def write_sheet(
         self, sheet: str, secret: int, rules: str, questions: list[Question]
     ) -> None:
-        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         data = {"format": FORMAT, "sheet": sheet, "secret": secret, "rules": rules}
         self._write("sheet", data | {"questions": list(map(asdict, questions))})
 
@@ -126,13 +125,13 @@ class Store:
         return tuple((path.name, f.st_mtime_ns, f.st_size) for path, f in facts)
 
     def _add(self, folder: str, data: object) -> str:
-        text = json.dumps(data)
-        path = self.path / folder / f"{digest(text)}.json"
-        if not path.exists():
-            write_atomically(path, text)
-        return path.stem
+        name = digest(json.dumps(data))
+        if not (self.path / folder / f"{name}.json").exists():
+            self._write(f"{folder}/{name}", data)
+        return name
 
     def _write(self, name: str, data: object) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(self.path / f"{name}.json", json.dumps(data))
 
     def _read(self, name: str) -> Any:

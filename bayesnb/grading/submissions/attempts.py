@@ -10,6 +10,7 @@ from typing import TypeVar
 from bayesnb.grading.store.data import Download, Entry
 
 T = TypeVar("T")
+SHARE_OF_NAMES = 0.8
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Attempt:
     @property
     def clock(self) -> str:
         """What orders it among a student's attempts. Two clocks cannot be compared."""
-        return self.entry.origin if self.entry.number else "date"
+        return self.entry.origin if self.entry.identity else "date"
 
     @property
     def when(self) -> float:
@@ -76,16 +77,18 @@ def all_attempts(downloads: list[Download]) -> list[Attempt]:
 def _classes(downloads: list[Download]) -> dict[int, int]:
     """For each download, the first that is of the same class.
 
-    Two are if they hold the same worked notebook under the same name, or if one is the
-    other's folder with no file gone.
+    Two are if nearly all the names of one are in the other, and they also share a worked
+    notebook or were read from the same folder.
     """
-    links: list[set[Hashable]] = [
-        {entry.attempt for entry in each.entries if entry.worked} for each in downloads
-    ]
-    homes = [{entry.home for entry in each.entries} for each in downloads]
+    work = [{e.attempt for e in each.entries if e.worked} for each in downloads]
+    names = [{entry.student for entry in each.entries} for each in downloads]
+    links: list[set[Hashable]] = [set() for _ in downloads]
     for a, b in combinations(range(len(downloads)), 2):
-        is_same = downloads[a].is_folder and downloads[a].place == downloads[b].place
-        if is_same and (homes[a] <= homes[b] or homes[b] <= homes[a]):
+        fewer, shared = min(len(names[a]), len(names[b])), len(names[a] & names[b])
+        in_place = downloads[a].is_folder and downloads[a].place == downloads[b].place
+        if shared >= SHARE_OF_NAMES * fewer and (
+            in_place or (fewer > 1 and work[a] & work[b])
+        ):
             links[a].add((a, b))
             links[b].add((a, b))
     groups = linked(enumerate(links))
@@ -141,9 +144,9 @@ def why_unclear(attempts: list[Attempt]) -> str:
             continue
         if rival.clock != latest.clock:
             return "came by different routes, so their order is not known"
-        if latest.clock == "date" and rival.downloads & latest.downloads:
+        if not latest.entry.number and rival.downloads & latest.downloads:
             return "were handed in together"
-        if latest.clock == "date" and rival.last >= latest.first:
+        if not latest.entry.number and rival.last >= latest.first:
             return "have dates that do not show which is the later"
     return ""
 

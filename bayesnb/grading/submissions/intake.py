@@ -1,4 +1,4 @@
-"""Put a download into the records. Nothing that is there already is changed."""
+"""Read a download for the records. Nothing that is there already is changed."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ from bayesnb.grading.assignment import Assignment
 from bayesnb.grading.store.data import Download, Entry
 from bayesnb.grading.store.folder import Store
 from bayesnb.grading.submissions.download import File
-from bayesnb.grading.submissions.notebook import read_notebook
+from bayesnb.grading.submissions.notebook import OTHER_SHEET, read_notebook
 from bayesnb.grading.submissions.owners import find_owners
 
 
@@ -42,14 +42,17 @@ def label_files(
     ]
 
 
-def record_download(
+def read_download(
     owned: list[tuple[File, Entry]], place: Path, assignment: Assignment, store: Store
 ) -> Download:
-    """Read every file, and add what is new to the store."""
+    """Read every file, and put its work in the store. The wrong download is refused."""
     entries = [_read(file, entry, assignment, store) for file, entry in owned]
-    download = Download(str(place.resolve()), place.is_dir(), entries)
-    store.add_download(download)
-    return download
+    other = next((e.problem for e in entries if e.problem.startswith(OTHER_SHEET)), "")
+    if other and not any(entry.work for entry in entries):
+        raise ValueError(
+            f"{place} holds {other}, not {assignment.source.name}. Nothing was changed"
+        )
+    return Download(str(place.resolve()), place.is_dir(), entries)
 
 
 def _read(file: File, entry: Entry, assignment: Assignment, store: Store) -> Entry:

@@ -13,6 +13,7 @@ from bayesnb.course.source import SHEET_CALL
 from bayesnb.grading.assignment import Assignment, defines
 from bayesnb.grading.store.data import Cell, Work
 
+OTHER_SHEET = "another sheet"
 MAX_CELLS = 2000
 MAX_SOURCE = 2_000_000  # characters in all the cells
 MAX_OUTPUT = 2000  # characters that are kept of what one cell printed
@@ -81,7 +82,7 @@ def _require_sheet(cells: list[Cell], assignment: Assignment) -> None:
     if not any(cell.text.strip() for cell in cells):
         raise ValueError("empty notebook")
     if versions and source.name not in versions:
-        raise ValueError(f"another sheet ({next(iter(versions))})")
+        raise ValueError(f"{OTHER_SHEET} ({next(iter(versions))})")
     if int(versions.get(source.name) or 1) > source.version:
         raise ValueError(
             f"version {versions[source.name]} of the sheet, but this one is {source.version}"

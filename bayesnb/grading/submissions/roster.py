@@ -73,20 +73,17 @@ class Person:
     @property
     def passed_over(self) -> list[Entry]:
         """Files that came after the one that counts, but are unreadable or untouched."""
-        counts = self.counts
-        return [
-            each.entry
-            for each in self.attempts
-            if counts.entry.worked
-            and not each.entry.worked
-            and (each.when if each.clock == counts.clock else each.last)
-            >= (counts.when if each.clock == counts.clock else counts.first)
-            and (each.entry.number or not each.downloads & counts.downloads)
-            and (
-                each.entry.label.endswith(".ipynb")
-                or not each.downloads & counts.downloads
-            )
-        ]
+        counts, found = self.counts, []
+        for each in self.attempts if counts.entry.worked else ():
+            is_apart = not each.downloads & counts.downloads
+            if each.entry.number and each.clock == counts.clock:
+                is_later = each.when > counts.when
+                is_apart |= each.entry.label.endswith(".ipynb")
+            else:
+                is_later = each.last >= counts.first
+            if is_later and is_apart and not each.entry.worked:
+                found.append(each.entry)
+        return found
 
 
 def owner_topic(attempt: Attempt) -> str:
@@ -136,6 +133,7 @@ def roster(attempts: list[Attempt], journal: Journal) -> dict[str, Person]:
         taken = sorted(settled[name] | {k for k in owned if k.casefold() == name})
         queries += _admit(groups, taken, owned, journal)
 
+    queries += _twins(owned, journal)
     people = {}
     for student, own in sorted(owned.items()):
         counts, query = _counting(student, own, journal)
@@ -240,8 +238,33 @@ def _admit(
     options = {"One student": give(taken[0] if len(taken) == 1 else name, *rows)}
     if len(taken) > 1:
         options = {f"It is {each}": give(each, *ids) for each in taken}
-    text = f"Files from different places go by the name {name}. Are they one student's?"
+    text = f"Files from different places go by {name}. Are they one student's?"
     return [Query("namesakes", text, rows, options | {"Different students": apart})]
+
+
+def _twins(owned: dict[str, list[Attempt]], journal: Journal) -> Iterator[Query]:
+    """Ask about a file that --student gave to one id, and that is under another as well."""
+    holders = defaultdict(list)
+    for student, own in sorted(owned.items()):
+        for each in own if student != SET_ASIDE else ():
+            if each.entry.worked and not each.entry.identity:
+                name = each.entry.label.rpartition("/")[2]
+                holders[name, each.entry.text].append((student, each))
+    for (name, _), held in holders.items():
+        students = sorted({student for student, _ in held})
+        given = [each for _, each in held if each.entry.origin == "teacher"]
+        if len(students) > 1 and not all(
+            journal.decided(owner_topic(a)) for a in given
+        ):
+            options = {
+                f"It is {one}'s": {owner_topic(each): one for _, each in held}
+                for one in students
+            }
+            both = {owner_topic(each): student for student, each in held}
+            text = (
+                f"The same {name} was given for {' and '.join(students)}. Whose is it?"
+            )
+            yield Query("twins", text, students, options | {"Each handed it in": both})
 
 
 def _hints(groups: list[list[Attempt]]) -> list[str]:
@@ -279,9 +302,10 @@ def _counting(
         for number, each in enumerate(sorted(attempts, key=lambda a: (a.when, a.id)), 1)
         if each in rivals
     }
+    name = next((f" ({a.entry.name})" for a in attempts if a.entry.name), "")
     return counts, Query(
         "attempts",
-        f"The notebooks of {student} {doubt}. Which counts?",
+        f"The notebooks of {student}{name} {doubt}. Which counts?",
         [student],
         options,
     )

@@ -48,7 +48,7 @@ def _moodle(part: str) -> Entry | None:
     is_flat = match["rest"].strip("_")
     start = f"{part[: match.start('rest')]}_" if is_flat else f"{part}/"
     reply = (
-        f"{start}feedback.html" if match["id"] else ""
+        f"{start}feedback.html" if int(match["id"] or 0) else ""
     )  # the default group has no id
     return Entry(part, "Moodle", student, name, f"Moodle/{student}/{name}", reply=reply)
 
