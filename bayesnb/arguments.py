@@ -39,7 +39,7 @@ def as_numbers(value: ArrayLike, name: str) -> Array:
         isinstance(item, numbers.Integral) for item in array.flat
     )
     try:
-        return array.astype(int if is_whole and np.abs(array).max() < 2**63 else float)
+        return array.astype("i8" if is_whole and np.abs(array).max() < 2**63 else "f8")
     except OverflowError:
         raise ValueError(f"{name} has a number that is too large for a float") from None
 
