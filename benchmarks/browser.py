@@ -20,7 +20,7 @@ PICTURES = {
 SET_UP = f"""import sys; sys.path.append({str(ROOT)!r})
 from bayesnb import explorers
 from benchmarks import under_interact, usual_way"""
-FLOOR = """import io, ipywidgets as w, PIL.Image
+TINY_IMAGE = """import io, ipywidgets as w, PIL.Image
 slider, image = w.IntSlider(50), w.Image()
 def paint(_):
     file = io.BytesIO()
@@ -66,7 +66,11 @@ def main():
         )
         for kind, name in PICTURES.items()
     }
-    sources = [SET_UP, FLOOR, *(source for pair in pairs.values() for source in pair)]
+    sources = [
+        SET_UP,
+        TINY_IMAGE,
+        *(source for pair in pairs.values() for source in pair),
+    ]
     notebook = new_notebook(
         cells=list(map(new_code_cell, sources)), metadata={"kernelspec": KERNEL}
     )
@@ -76,8 +80,8 @@ def main():
             lab = Lab(page, server)
             lab.open("timing.ipynb")
             lab.run_all()
-            floor = latency(lab, FLOOR)
-            print(f"The floor, a tiny image: {floor:.0f} ms\n")
+            baseline = latency(lab, TINY_IMAGE)
+            print(f"An 8 × 8 image with no drawing: {baseline:.0f} ms\n")
             header(
                 "Picture",
                 "Explorer, ms",

@@ -17,7 +17,8 @@ MOVES = 24
 
 def settings(control):
     if hasattr(control, "options"):
-        return list(control._options_values)
+        options = control.options
+        return list(options.values() if isinstance(options, dict) else options)
     if hasattr(control, "step"):
         steps = round((control.max - control.min) / control.step)
         return [control.min + n * control.step for n in range(steps + 1)]

@@ -1,7 +1,7 @@
 """An explorer's picture, made the way `interact` with inline Matplotlib makes it.
 
 For each move that is a new figure with new ticks, the drawing, and IPython's own
-`print_figure`. It is kind to `interact`: the background's artists and data are reused,
+`print_figure`. The comparison favours `interact`: the background's artists and data are reused,
 there is no layout pass, and text and images keep this package's quick artists.
 """
 
@@ -10,18 +10,14 @@ from IPython.core.pylabtools import print_figure
 from IPython.display import Image, display
 from matplotlib.figure import Figure
 
-from bayesnb.drawing.style import COLORS
-
 
 def inline_png(explorer, values):
     figure = explorer.figure
-    figure.set_layout_engine("none")
     Figure().subplots(1, len(figure.axes))
     for ax in figure.axes:
         ax.xaxis.reset_ticks()
         ax.yaxis.reset_ticks()
         ax.spines[:].set_animated(False)
-        ax.set_prop_cycle(color=COLORS)
     with explorer._painter.temporary_artists():
         figure.text(0.01, 0.99, explorer.draw(**values) or "", va="top")
         return print_figure(figure, "png")

@@ -1,22 +1,28 @@
 """Figures without pyplot, and their display as a picture with alt text."""
 
 import html
-import io
 import struct
 import zlib
 from typing import Any
 
 import numpy as np
 from IPython.display import display
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
-from PIL.PngImagePlugin import putchunk
 
 from bayesnb.arguments import as_floats, as_instance, as_integer
 from bayesnb.drawing.style import COLORS, DPI, GRAY, INK, WIDTH
+
+
+class _HouseFigure(Figure):
+    def savefig(self, *args: Any, **options: Any) -> None:
+        """Save as Matplotlib does, but keep the text of an SVG or a PDF editable."""
+        with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
+            super().savefig(*args, **options)
 
 
 class _HouseAxes(Axes):
@@ -43,7 +49,7 @@ def canvas(
     `settings`, such as `xlabel` and `xlim`, go to `set` on every panel.
     """
     size = as_integer(width, "width", 50, 4000), as_integer(height, "height", 50, 4000)
-    figure = Figure(
+    figure = _HouseFigure(
         (size[0] / DPI, size[1] / DPI),
         dpi=DPI,
         facecolor="white",
@@ -89,14 +95,17 @@ def encode(figure: Figure) -> bytes:
     height, width, _ = pixels.shape
     rows = np.zeros((height, 1 + 4 * width), np.uint8)  # each starts with 0: no filter
     rows[:, 1:] = pixels.reshape(height, -1)
-    file = io.BytesIO()
-    file.write(b"\x89PNG\r\n\x1a\n")
-    putchunk(
-        file, b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    )  # RGBA
-    putchunk(file, b"IDAT", zlib.compress(rows.data, level=1))
-    putchunk(file, b"IEND")
-    return file.getvalue()
+    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8-bit RGBA
+    chunks = [
+        _png_chunk(b"IHDR", header),
+        _png_chunk(b"IDAT", zlib.compress(rows.data, level=1)),
+        _png_chunk(b"IEND", b""),
+    ]
+    return b"".join([b"\x89PNG\r\n\x1a\n", *chunks])
+
+
+def _png_chunk(kind: bytes, data: bytes) -> bytes:
+    return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
 
 
 class Picture:

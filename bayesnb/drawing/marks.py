@@ -15,7 +15,7 @@ from matplotlib.typing import ColorType
 from bayesnb.arguments import Array, Floats
 from bayesnb.decision import Normal
 from bayesnb.drawing.style import GRAY, INK, Look, looks_of
-from bayesnb.drawing.text import ink, label
+from bayesnb.drawing.text import ink, label, magnification
 
 Style = dict[str, Any]
 
@@ -132,7 +132,8 @@ class _Arrow(Line2D):
     def draw(self, renderer: RendererBase) -> None:
         transform = self.get_transform()
         tail, tip = transform.transform(np.asarray(self.get_xydata())[:2])
-        back = (tail - tip) * 8 / max(float(np.hypot(*(tail - tip))), 8)
+        head = 8 * magnification(self)
+        back = (tail - tip) * head / max(float(np.hypot(*(tail - tip))), head)
         side = 0.45 * np.array([-back[1], back[0]])
         pixels = np.array([tail, tip, tip + back + side, tip, tip + back - side])
         self.set_data(*transform.inverted().transform(pixels).T)

@@ -7,6 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from bayesnb.arguments import Array, as_integer
@@ -133,17 +134,30 @@ class _Pixels(Artist):
         corners = self.axes.bbox.get_points()
         if self._corners is not None:
             corners = np.sort(self.axes.transData.transform(self._corners), axis=0)
-        (left, bottom), (right, top) = corners.round().astype(int).tolist()
-        image, shape = self._image, (max(top - bottom, 1), max(right - left, 1))
+        dots = (corners * renderer.get_image_magnification()).round().astype(int)
+        (left, bottom), (right, top) = dots.tolist()
+        shape = max(top - bottom, 1), max(right - left, 1)
+        rgba = self._rgba_within(shape)
+        if renderer.option_scale_image():  # SVG and PDF enlarge an image themselves
+            stretch = Affine2D().scale(*(corners[1] - corners[0]))
+            context = renderer.new_gc()
+            renderer.draw_image(context, *corners[0], rgba[::-1], stretch)  # type: ignore[call-arg]
+            context.restore()
+        else:
+            packed = resize(rgba.view(np.uint32)[..., 0], shape, "nearest")
+            stamp(renderer, left, bottom, packed.view(np.uint8).reshape(*shape, 4))
+
+    def _rgba_within(self, shape: tuple[int, int]) -> Array:
+        """The image as RGBA, averaged down if it is larger, so that no moiré appears."""
+        image = self._image
         fits = min(image.shape[0], shape[0]), min(image.shape[1], shape[1])
         if fits != image.shape[:2]:
-            image = resize(image, fits, "area")  # so that the display adds no moiré
+            image = resize(image, fits, "area")
         rgba = np.full((*fits, 4), 255, np.uint8)
         channels = image.reshape(*fits, -1)
         for channel in range(max(channels.shape[2], 3)):
             rgba[..., channel] = channels[..., channel % channels.shape[2]]
-        packed = resize(rgba.view(np.uint32)[..., 0], shape, "nearest")
-        stamp(renderer, left, bottom, packed.view(np.uint8).reshape(*shape, 4))
+        return rgba
 
 
 def pixels(

@@ -1,7 +1,9 @@
 """Text that is cheap enough to redraw on every move of a slider.
 
 Matplotlib spends about 4 ms on a line of text, as much as on all the rest of a frame.
-Here each word is rendered once and then copied. Use Unicode (ω₁, σ²), not mathtext.
+For the screen, each word is therefore rendered once and then copied. A figure that is
+saved at another resolution, or as SVG or PDF, gets Matplotlib's own text in its place.
+Use Unicode (ω₁, σ²), not mathtext.
 """
 
 import re
@@ -13,15 +15,19 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgb
+from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox, Transform
 from matplotlib.typing import ColorType
 from PIL import Image, ImageDraw, ImageFont
 
 from bayesnb.arguments import Array, as_choice, as_instance, as_integer
-from bayesnb.drawing.style import INK
+from bayesnb.drawing.style import DPI, INK
 
 READOUT_SIZE = 14  # of the text that an explorer writes above its axes
+_BOX_OPACITY = 215  # out of 255, of the white behind a label
 _ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}
 _UP = {"bottom": 0.0, "center": 0.5, "top": 1.0}
 
@@ -32,12 +38,17 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
 
+def _margin(size: int) -> int:
+    """Half a space, in pixels."""
+    return size // 6
+
+
 @lru_cache(maxsize=4096)
 def _word(word: str, size: int) -> Array:
     """The word's ink, with half a space on each side."""
     font = _font(size)
     image = Image.new("L", (round(font.getlength(word + " ")), line_height(size)))
-    ImageDraw.Draw(image).text((size // 6, 0), word, fill=255, font=font)
+    ImageDraw.Draw(image).text((_margin(size), 0), word, fill=255, font=font)
     return np.asarray(image)
 
 
@@ -81,6 +92,11 @@ def stamp(renderer: RendererBase, left: float, bottom: float, rgba: Array) -> No
     context.restore()
 
 
+def magnification(artist: Artist) -> float:
+    """The renderer's units in one screen pixel: 1, unless the figure is being saved."""
+    return artist.figure.dpi / DPI
+
+
 class Label(Artist):
     """A piece of text at a point. `label` makes one."""
 
@@ -101,30 +117,59 @@ class Label(Artist):
         self.text, self._point = with_minus_signs(text), point
         self._ink = ink(self.text, size, anchor[0])
         self._color, self._anchor, self._offset = to_rgb(color), anchor, offset
-        self._box, self._inside = box, inside
+        self._size, self._box, self._inside = size, box, inside
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
-        size = np.array(self._ink.shape[::-1])
-        at = self.get_transform().transform(self._point) + self._offset
+        scale = magnification(self)
+        size = np.multiply(self._ink.shape[::-1], scale)
+        at = self.get_transform().transform(self._point)
+        at += np.multiply(self._offset, scale)
         corner = at - size * self._anchor
         if self._inside and self.axes:
             frame = self.axes.bbox
             corner = np.maximum(
-                np.minimum(corner, frame.max - size), np.add(frame.min, 1)
+                np.minimum(corner, frame.max - size), np.add(frame.min, scale)
             )
         return Bbox([corner, corner + size])
 
     def draw(self, renderer: RendererBase) -> None:
-        corner = self.get_window_extent().min
-        if not self.get_visible() or not (np.abs(corner) < 1e6).all():
+        extent = self.get_window_extent()
+        if not self.get_visible() or not (np.abs(extent.min) < 1e6).all():
             return
+        if isinstance(renderer, RendererAgg) and magnification(self) == 1:
+            self._stamp(renderer, extent)
+        else:
+            self._typeset(renderer, extent)
+
+    def _stamp(self, renderer: RendererBase, extent: Bbox) -> None:
         rgba = np.empty((*self._ink.shape, 4), np.uint8)
         if self._box:
-            rgba[:] = 255, 255, 255, 215
-            stamp(renderer, corner[0], corner[1], rgba)
+            rgba[:] = 255, 255, 255, _BOX_OPACITY
+            stamp(renderer, extent.x0, extent.y0, rgba)
         rgba[:] = [round(255 * part) for part in (*self._color, 1)]
         rgba[..., 3] = self._ink
-        stamp(renderer, corner[0], corner[1], rgba)
+        stamp(renderer, extent.x0, extent.y0, rgba)
+
+    def _typeset(self, renderer: RendererBase, extent: Bbox) -> None:
+        """Draw real text, with each line where `_stamp` would put it."""
+        if self._box:
+            box = Rectangle((extent.x0, extent.y0), extent.width, extent.height)
+            box.set(facecolor="white", alpha=_BOX_OPACITY / 255, linewidth=0)
+            box.draw(renderer)
+        scale, across = magnification(self), self._anchor[0]
+        margin = scale * _margin(self._size)
+        x = extent.x0 + margin + across * (extent.width - 2 * margin)
+        ascent = _font(self._size).getmetrics()[0]
+        for row, line in enumerate(self.text.split("\n")):
+            y = extent.y1 - scale * (ascent + row * line_height(self._size))
+            text = Text(x, y, line, color=self._color, usetex=False, parse_math=False)
+            text.set(
+                figure=self.figure,
+                fontfamily=["DejaVu Sans", "sans-serif"],
+                fontsize=self._size * 72 / DPI,
+                horizontalalignment=list(_ACROSS)[round(2 * across)],
+            )
+            text.draw(renderer)
 
 
 def label(

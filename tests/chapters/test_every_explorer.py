@@ -3,6 +3,7 @@
 import inspect
 import io
 import itertools
+from xml.etree import ElementTree
 
 import ipywidgets as widgets
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 from PIL import Image
 
 from bayesnb import explorers
+from tests.drawing.saved import blurred_difference, saved, saved_pixels
+from tests.pictures import pixels_of
 
 EXPLORERS = [
     pytest.param(function, id=f"{function.__module__.split('.')[-1][:4]}-{name}")
@@ -64,3 +67,16 @@ def test_two_copies_share_no_state(make):
         control.value = extremes(control)[-1]
     still._refresh()
     assert still.frame == before
+
+
+@pytest.mark.parametrize("make", EXPLORERS)
+def test_a_saved_figure_is_the_frame_on_the_screen(make):
+    explorer = make()
+    control = next(iter(explorer.controls.values()))
+    control.value = extremes(control)[-1]
+    # On the screen, a frame's tints lie over the background's lines and labels.
+    assert blurred_difference(saved_pixels(explorer), pixels_of(explorer)) < 60
+    texts = ElementTree.fromstring(saved(explorer, format="svg")).itertext()
+    assert set(explorer.readout.splitlines()) <= set(texts)
+    control.value = extremes(control)[0]
+    assert explorer._painter.is_quick, "saving has made the later frames slow"

@@ -10,10 +10,12 @@ from bayesnb import explorers, plots
 from bayesnb.course.save_hook import strip_explorer_views
 from bayesnb.drawing.engine import WIDGET_VIEW
 from bayesnb.explorers import Explorer, controls
+from tests.pictures import lines_in, pixels_of
 
 
-def pixels(picture):
-    return np.asarray(Image.open(io.BytesIO(picture.frame)).convert("RGB")).astype(int)
+def difference(first, second):
+    """At each pixel of two pictures, the largest difference in any channel."""
+    return np.abs(pixels_of(first).astype(int) - pixels_of(second)).max(axis=-1)
 
 
 def line_explorer(extra=lambda ax, slope: None):
@@ -40,13 +42,25 @@ def line_explorer(extra=lambda ax, slope: None):
 def test_a_frame_equals_a_full_matplotlib_rendering(extra):
     explorer = line_explorer(extra)
     explorer.controls["slope"].value = 0.4
-    blitted = pixels(explorer)
-    explorer.figure.set_layout_engine("none")
-    explorer.draw(slope=0.4)
     for spine in explorer.figure.axes[0].spines.values():
         spine.set_animated(False)
-    full = pixels(plots.Picture(explorer.figure, ""))
-    assert (np.abs(blitted - full).max(axis=-1) > 40).sum() < 20
+    assert (difference(explorer, plots.Picture(explorer.figure, "")) > 40).sum() < 20
+
+
+def test_a_frame_is_a_valid_png_of_the_canvas():
+    explorer = line_explorer()
+    Image.open(io.BytesIO(explorer.frame)).verify()  # this checks every checksum
+    np.testing.assert_array_equal(
+        Image.open(io.BytesIO(explorer.frame)), explorer.figure.canvas.buffer_rgba()
+    )
+
+
+def test_a_second_explorer_on_a_figure_does_not_inherit_the_first_ones_frame():
+    first = line_explorer(lambda ax, slope: "one line")
+    slider = controls.slider("slope", 0.4, 0, 2, 0.1)
+    second = Explorer(first.figure, first.draw, slope=slider)
+    (line,) = lines_in(second.figure.axes[0])
+    assert line[1, 1] == 0.4
 
 
 def test_an_error_is_shown_as_text_and_clears_again():
@@ -60,7 +74,7 @@ def test_an_error_is_shown_as_text_and_clears_again():
     assert "&lt;b&gt;too steep" in explorer._message.value
     explorer.controls["slope"].value = 1
     assert (explorer.error, explorer._message.value) == (None, "")
-    assert not explorer.figure.axes[0].lines
+    assert len(explorer.figure.axes[0].lines) == 1
 
 
 def test_a_students_function_drives_the_picture():
@@ -166,8 +180,8 @@ def test_ordinary_matplotlib_habits_give_the_right_picture(habit):
         moved.controls["a"].value = value
     assert moved.error is None
     assert moved.frame != first
-    assert len(moved.figure.axes) == 1
-    assert (np.abs(pixels(moved) - pixels(direct)).max(axis=-1) > 100).mean() < 0.005
+    assert len(moved.figure.axes) == len(direct.figure.axes)
+    assert (difference(moved, direct) > 100).mean() < 0.005
 
 
 def test_a_figure_that_cannot_be_rendered_is_reported():
