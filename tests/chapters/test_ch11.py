@@ -1,69 +1,91 @@
-"""Chapter 11: the spectra, their luminances and colours, and what the explorers say."""
+"""Chapter 11's spectra, colours and gray levels, as they are drawn."""
 
 import numpy as np
 import pytest
 from scipy import constants
 from skimage.color import xyz2rgb
 
-from bayesnb import datasets, explorers, imaging, plots
-from bayesnb.chapters.ch11_light_and_spectrum import _screen_colors as screen_colors
+from bayesnb import datasets, explorers, plots
+from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, PURPLE, RED
+from tests.chapters.image_panels import assert_written_in, cells, labels_on
+from tests.pictures import colour_at, drawn, lines_in, moved
 
-CIE = datasets.cie()
-PATCHES = np.array(list(datasets.color_checker().values()))
-
-
-def readout(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    return explorer.readout
+CIE, CHART = datasets.cie(), datasets.color_checker()
+NM, PATCHES = CIE.wavelength, np.array(list(CHART.values()))
+SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
-def test_the_spectra_share_one_grid():
-    assert np.array_equal(CIE.wavelength, np.arange(380, 781, 5))
-    assert PATCHES.shape == (24, 81) and 0 < PATCHES.min() < PATCHES.max() < 1
-    assert CIE.matching[:, 1] == pytest.approx(CIE.photopic, abs=1e-6)
-
-
-def test_tungsten_follows_plancks_law_at_2856_kelvin():
-    metres = CIE.wavelength * 1e-9
-    power = metres**-5 / np.expm1(
-        constants.h * constants.c / (metres * constants.k * 2856)
+def srgb(reflectance, lamp):
+    """scikit-image's colours, with the exposure at which perfect white just fits."""
+    white = xyz2rgb(0.1 * (lamp @ CIE.matching) / (lamp @ CIE.photopic)).max()
+    exposure = 0.1 / ((white + 0.055) / 1.055) ** 2.4 / (lamp @ CIE.photopic)
+    encoded = xyz2rgb(exposure * (reflectance * lamp) @ CIE.matching)
+    # The course's screen has the power 2.2 in place of sRGB's curve.
+    light = np.where(
+        encoded > 0.04045, ((encoded + 0.055) / 1.055) ** 2.4, encoded / 12.92
     )
-    expected = 100 * power / power[CIE.wavelength == 560]
-    assert CIE.tungsten == pytest.approx(expected, rel=2e-3)
+    return pytest.approx(255 * light ** (1 / 2.2), abs=1.5)
 
 
-def test_daylight_has_the_white_point_of_srgb():
-    sums = CIE.daylight @ CIE.matching
-    assert sums[:2] / sums.sum() == pytest.approx([0.3127, 0.3290], abs=1e-4)
+def gray(reflectance, lamp):
+    luminance = np.average(reflectance, axis=-1, weights=lamp * CIE.photopic)
+    return pytest.approx(np.stack([255 * luminance ** (1 / 2.2)] * 3, -1), abs=0.501)
 
 
-def test_relative_luminance_is_a_weighted_mean():
-    chart = PATCHES.reshape(4, 6, 81)
-    expected = np.average(chart, axis=-1, weights=CIE.tungsten * CIE.scotopic)
-    found = imaging.relative_luminance(chart, 7 * CIE.tungsten, CIE.scotopic)
-    assert found == pytest.approx(expected)
+def band(centre, width):
+    """1 inside and 0 outside, with ½ at the two ends."""
+    return np.heaviside(width / 2 - np.abs(NM - centre), 0.5)
 
 
-def test_the_chart_in_daylight_has_scikit_images_colours():
-    xyz = (PATCHES * CIE.daylight) @ CIE.matching / (CIE.daylight @ CIE.photopic)
-    # sRGB's curve and the power 2.2 part by a few levels near black.
-    assert screen_colors(PATCHES, CIE.daylight) == pytest.approx(
-        255 * xyz2rgb(xyz), abs=6
-    )
+def assert_curve(ax, color, values):
+    (line,) = lines_in(ax, color)
+    assert line == pytest.approx(np.column_stack([NM, values]))
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (([1, 1, 1], [1, 1], [1, 1]), "a value for each wavelength"),
-        (([1, 1], [1, 0], [0, 1]), "lamp gives no light"),
-        (([1, -1], [1, 1], [1, 1]), "reflectance must not be negative"),
-    ],
-)
-def test_bad_input_is_named(arguments, message):
-    with pytest.raises(ValueError, match=message):
-        imaging.relative_luminance(*arguments)
+def assert_shaded_under(ax, values):
+    (area,) = ax.patches
+    for side, is_shaded in [(0.98, True), (1.02, False)]:
+        points = np.column_stack([NM, side * values + (side > 1) * 1e-3])[1:-1]
+        inside = area.get_path().contains_points(
+            points[(values[1:-1] > 0) | (side > 1)]
+        )
+        assert (inside == is_shaded).all()
+
+
+def assert_rainbow(picture, height, panel=0, place=lambda nm: nm):
+    strongest = [
+        colour_at(picture, place(nm), height, panel).argmax() for nm in (640, 530, 450)
+    ]
+    assert strongest == [0, 1, 2]
+
+
+def test_spectra_are_drawn_in_their_own_colours_above_the_rainbow():
+    series = {"red": CHART["red"], "green": CHART["green"], "blue": CHART["blue"]}
+    series |= {"by day": CIE.photopic, "by night": CIE.scotopic}
+    picture = plots.spectra(series, ylabel="", alt="")
+    (ax,) = picture.figure.axes
+    for color, values in zip(
+        [RED, GREEN, BLUE, GRAY, INK], series.values(), strict=True
+    ):
+        assert_curve(ax, color, values)
+    assert ax.get_ylim()[1] > 1
+    assert_rainbow(picture, -0.045)
+    on_screen = ax.transData.transform
+    curves = [on_screen(np.column_stack([NM, values])) for values in series.values()]
+    nearest = {
+        name: np.linalg.norm(curves - on_screen(at), axis=2).min(axis=1).argmin()
+        for name, at in labels_on(ax)
+    }
+    assert nearest == {name: index for index, name in enumerate(series)}
+    assert_written_in(picture, 0, "red", RED)
+
+
+def test_each_chart_has_scikit_images_colours_under_its_lamp():
+    lamps = {"day": CIE.daylight, "bulb": 7 * CIE.tungsten}
+    picture = plots.color_charts(lamps, alt="")
+    for index, (name, lamp) in enumerate(lamps.items()):
+        assert cells(picture, index, (4, 6)).reshape(24, 3) == srgb(PATCHES, lamp)
+        assert [text for text, _ in labels_on(picture.figure.axes[index])] == [name]
 
 
 @pytest.mark.parametrize("lamps", [{}, {"short": [1, 2]}, {"off": np.zeros(81)}, [1]])
@@ -72,19 +94,110 @@ def test_a_bad_lamp_is_named(lamps):
         plots.color_charts(lamps, alt="")
 
 
+@pytest.mark.parametrize(
+    ("metres", "name"),
+    [
+        (2e-12, "gamma rays"),
+        (250e-9, "ultraviolet"),
+        (650e-9, "visible"),
+        (10.0, "radio waves"),
+    ],
+)
+def test_the_cursor_reads_true_on_every_ruler(metres, name):
+    spectrum = explorers.along_the_spectrum()
+    hertz = constants.c / metres
+    with drawn(spectrum, wavelength=metres) as (ax, zoom):
+        (cursor,), pointers = lines_in(ax, PURPLE), lines_in(zoom, PURPLE)
+    assert cursor[:, 0] == pytest.approx([np.log10(metres)] * 2)
+    assert [each[0, 0] for each in pointers] == pytest.approx(
+        [1e9 * metres] * (name == "visible")
+    )
+    assert spectrum.readout.startswith(name)
+    labels = labels_on(ax)
+    for ruler, value in {
+        "wavelength (m)": metres,
+        "frequency (Hz)": hertz,
+        "energy (eV)": constants.h * hertz / constants.e,
+    }.items():
+        height = dict(labels)[ruler][1]
+        ticks = [
+            (x, int(text[2:].translate(SUPERSCRIPTS)))
+            for text, (x, y) in labels
+            if text.startswith("10") and height - 0.7 < y < height
+        ]
+        scale = np.polyfit(*np.transpose(ticks), 1)
+        assert np.polyval(scale, cursor[0, 0]) == pytest.approx(
+            np.log10(value), abs=0.02
+        )
+
+
+def test_the_bands_lie_in_order_and_the_visible_one_runs_from_blue_to_red():
+    spectrum = explorers.along_the_spectrum()
+    place = {text: x for text, (x, _) in labels_on(spectrum.figure.axes[0])}
+    typical = {"gamma rays": -12, "soft X-rays": -9, "ultraviolet": -7, "visible": -6.3}
+    typical |= {"infrared": -5, "microwaves": -2, "radio waves": 1}
+    assert {name: place[name] for name in typical} == pytest.approx(typical, abs=0.6)
+    for border in (-11, -10, -8, -3, 0):
+        left, right = (colour_at(spectrum, border + step, 3.5) for step in (-0.1, 0.1))
+        assert abs(left - right).min() > 0.05
+    assert_rainbow(spectrum, 0.5, panel=1)
+    assert_rainbow(spectrum, 3.5, place=lambda nm: np.log10(nm) - 9)
+
+
 def test_half_the_wavelength_has_twice_the_energy():
     spectrum = explorers.along_the_spectrum()
     assert spectrum.readout.startswith("visible")
     assert spectrum.readout.endswith("2.48 eV")
-    halved = readout(spectrum, wavelength=250e-9)
+    halved = moved(spectrum, wavelength=250e-9).readout
     assert halved.startswith("ultraviolet") and halved.endswith("4.96 eV")
+
+
+@pytest.mark.parametrize(
+    ("centre", "width", "inside", "outside"),
+    [(530, 80, 0.9, 0.05), (530, 80, 0.05, 0.9), (650, 120, 0.6, 0.2)],
+)
+def test_a_paint_has_the_colour_of_its_curve(centre, width, inside, outside):
+    paint = explorers.mix_a_paint()
+    reflectance = outside + (inside - outside) * band(centre, width)
+    with drawn(
+        paint, centre=centre, width=width, inside=inside, outside=outside
+    ) as axes:
+        assert_curve(axes[0], INK, reflectance)
+        assert_shaded_under(axes[0], reflectance)
+    swatch = cells(paint, 1, (1, 1))[0, 0]
+    assert swatch == srgb(reflectance, CIE.daylight)
+    assert paint.readout.endswith("red {}, green {}, blue {}".format(*swatch))
 
 
 def test_a_flat_paint_is_gray_and_a_dip_in_the_middle_is_magenta():
     paint = explorers.mix_a_paint()
-    assert readout(paint, outside=0.9).endswith("red 243, green 243, blue 243")
-    assert readout(paint, inside=0.05).endswith("red 255, green 97, blue 245")
-    assert readout(paint, inside=0.2, outside=0.2).count("123") == 3
+    assert moved(paint, outside=0.9).readout.endswith("red 243, green 243, blue 243")
+    assert moved(paint, inside=0.05).readout.endswith("red 255, green 97, blue 245")
+    assert moved(paint, inside=0.2, outside=0.2).readout.count("123") == 3
+
+
+@pytest.mark.parametrize(
+    ("lamp", "power", "patch"),
+    [
+        ("daylight", CIE.daylight, "red"),
+        ("tungsten", CIE.tungsten, "blue"),
+        ("590 nm only", 1.0 * (NM == 590), "yellow"),
+    ],
+)
+def test_lamp_surface_and_eye_are_multiplied_in_turn(lamp, power, patch):
+    explorer, reflectance = explorers.lamp_and_surface(), CHART[patch]
+    power = power / power.max()
+    white = power * CIE.photopic / max(power * CIE.photopic)
+    with drawn(explorer, lamp=lamp, patch=patch) as axes:
+        for ax, values in zip(
+            axes, [power, power * reflectance, white * reflectance], strict=False
+        ):
+            assert_curve(ax, PURPLE, values)
+            assert_shaded_under(ax, values)
+        assert_curve(axes[1], INK, reflectance)
+        assert_curve(axes[2], INK, white)
+    assert cells(explorer, 3, (1, 1))[0, 0] == srgb(reflectance, power)
+    assert cells(explorer, 4, (1, 1))[0, 0] == gray(reflectance, power)
 
 
 def test_the_gray_level_depends_on_the_lamp():
@@ -98,10 +211,20 @@ def test_the_gray_level_depends_on_the_lamp():
         ("blue", "450 nm only", 155),
         ("blue", "650 nm only", 60),
     ]:
-        assert readout(explorer, patch=patch, lamp=lamp).endswith(f"level {level}")
+        assert moved(explorer, patch=patch, lamp=lamp).readout.endswith(
+            f"level {level}"
+        )
 
 
-def test_a_filter_changes_the_colours_and_not_the_white():
-    chart = explorers.filtered_chart()
-    assert "red 0.61    white 9.5 0.89" in chart.readout
-    assert "red 0.05    white 9.5 0.89" in readout(chart, centre=470)
+@pytest.mark.parametrize(("centre", "width", "red"), [(650, 60, 0.61), (470, 60, 0.05)])
+def test_a_filter_changes_the_colours_and_not_the_white(centre, width, red):
+    chart = moved(explorers.filtered_chart(), centre=centre, width=width)
+    left, right = (cells(chart, index, (4, 6)).reshape(24, 3) for index in (0, 1))
+    assert left == srgb(PATCHES, CIE.daylight)
+    assert right == gray(PATCHES, CIE.daylight * band(centre, width))
+    assert f"red {red}    white 9.5 0.89" in chart.readout
+
+
+def test_a_students_readings_draw_the_filtered_chart():
+    chart = explorers.filtered_chart(lambda *_: (np.arange(24) / 255) ** 2.2)
+    assert cells(chart, 1, (4, 6))[..., 0].ravel().tolist() == list(range(24))

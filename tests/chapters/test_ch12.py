@@ -1,77 +1,126 @@
-"""The sensor, the scene, and what chapter 12 says its explorers show."""
+"""Chapter 12's scans, lamplight and exposures, as they are drawn."""
 
 import numpy as np
 import pytest
-import scipy.stats
+from scipy import stats
 
-from bayesnb import datasets, explorers, imaging
-
-
-def readout(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    assert explorer.error is None
-    return explorer.readout
-
-
-def test_expose_follows_a_poisson_distribution_clipped_at_the_full_well():
-    counts = np.rint(12 * imaging.expose(np.full(200_000, 9.0), 12, rng=0)).astype(int)
-    poisson = scipy.stats.poisson(9)
-    expected = np.append(poisson.pmf(np.arange(12)), poisson.sf(11))
-    np.testing.assert_allclose(np.bincount(counts) / len(counts), expected, atol=0.003)
+from bayesnb import datasets, explorers
+from tests.chapters.image_panels import (
+    assert_shows,
+    assert_titled,
+    cells,
+    labels_on,
+    panel,
+)
+from tests.pictures import drawn, lines_in, moved
 
 
-def test_expose_keeps_the_shape_repeats_with_a_seed_and_survives_any_brightness():
-    light = np.array([[0, 200, 255]], np.uint8)
-    first = imaging.expose(light, 1000, rng=3)
-    assert first.shape == (1, 3) and first[0, 0] == 0
-    assert np.array_equal(first, imaging.expose(light, 1000, np.random.default_rng(3)))
-    assert imaging.expose(1e300, 1, rng=0) == 1
+def belt(rows, columns):
+    x, y = np.ogrid[0.5:rows, 0.5:columns]
+    return 255 * datasets.belt_scene(120 * x / rows, 160 * y / columns)
+
+
+@pytest.mark.parametrize("ticks", [1, 12, 32, 745, 768])
+def test_each_arrangement_has_read_what_its_sensors_have_passed(ticks):
+    race = explorers.three_sensors()
+    with drawn(race, ticks=ticks) as axes:
+        sensors = [{(y, x) for x, y in lines_in(ax)[0]} for ax in axes[:3]]
+    everywhere = list(np.ndindex(24, 32))
+    assert sensors == [
+        {everywhere[ticks - 1]},
+        {(row, min(ticks, 32) - 1) for row in range(24)},
+        set(everywhere),
+    ]
+    read = np.zeros((3, 24, 32), bool)
+    read[0].flat[:ticks] = read[1, :, :ticks] = read[2] = True
+    for index, done in enumerate(read):
+        image = cells(race, 3 + index, (24, 32))
+        assert np.array_equal(np.ptp(image, axis=2) == 0, done)  # the rest is blue
+        assert image[done, 0] == pytest.approx(belt(24, 32)[done], abs=0.501)
+        scene = panel(race, index)
+        uncovered = np.ptp(scene, axis=2) == 0
+        assert np.mean(np.abs(scene[..., 0] - belt(168, 224))[uncovered] < 1) > 0.95
+    counts = read.sum(axis=(1, 2))
+    assert race.readout.endswith("sensor {},   strip {},   array {}".format(*counts))
+
+
+def test_the_arrows_show_two_motions_one_and_none():
+    race = explorers.three_sensors()
+    with drawn(race, ticks=12) as axes:
+        arrows = [
+            [np.sign(line[1] - line[0]).tolist() for line in lines_in(ax)[1:]]
+            for ax in axes[:3]
+        ]
+    assert arrows == [[[1, 0], [0, 1]], [[1, 0]], []]
+    for index, name in enumerate(["single", "strip", "array"]):
+        assert_titled(race, index, name)
+
+
+def lux(position, height):
+    """The cosine cubed law, on a table of 40 cm with the lamp 26 cm from its top."""
+    x, y = np.indices((200, 200)) / 5
+    return 1000 * np.cos(np.arctan(np.hypot(x - 26, y - position) / height)) ** 3
+
+
+@pytest.mark.parametrize(("position", "height"), [(5, 20), (32, 100)])
+def test_the_image_is_illumination_times_reflectance(position, height, rng):
+    photo = rng.random((140, 190))
+    r = np.full((200, 200), 0.45)
+    r[5:145, 5:195] = 0.05 + 0.85 * photo
+    r[155:195, 5:45], r[155:195, 155:195] = 0.3, 0.8
+    table, i = explorers.moving_lamp(photo), lux(position, height)
+    with drawn(table, position=position, height=height) as axes:
+        assert lines_in(axes[0])[0].tolist() == [[5 * position, 130]]
+    lamp = np.s_[122:139, 5 * position - 8 : 5 * position + 9]
+    assert_shows(table, 0, 255 * i / 1000, hidden=[lamp])
+    assert_shows(table, 1, 255 * r, hidden=[np.s_[166:184]])  # the cards' names
+    names = dict(labels_on(table.figure.axes[1]))
+    assert [r[round(y), round(x)] for x, y in (names["dark"], names["pale"])] == [
+        0.3,
+        0.8,
+    ]
+    levels = np.minimum(255 * i * r / 800, 255)
+    assert_shows(table, 2, levels)
+    said = [int(line.split()[-1]) for line in table.readout.splitlines()]
+    assert said == levels[175, [25, 175]].round().tolist()
+
+
+def test_a_students_camera_draws_the_image():
+    table = explorers.moving_lamp(camera=lambda i, r, white, bits: i / 10)
+    assert_shows(table, 2, lux(20, 20) / 10)
+    with pytest.raises(ValueError, match=r"^camera"):
+        explorers.moving_lamp(camera=3)
 
 
 @pytest.mark.parametrize(
-    ("function", "arguments", "name"),
-    [
-        (imaging.expose, ([-1], 10, 0), "electrons"),
-        (imaging.expose, ([np.nan], 10, 0), "electrons"),
-        (imaging.expose, ([1], 0, 0), "full_well"),
-        (imaging.expose, ([1], 10, None), "rng"),
-        (datasets.belt_scene, ([1, 2], [1, 2, 3]), "x and y"),
-        (datasets.belt_scene, (1, "far"), "y"),
-        (explorers.moving_lamp, (None, 3), "camera"),
-    ],
+    ("exposure", "full_well"), [(1 / 16, 640), (1 / 2, 3200), (2, 640)]
 )
-def test_bad_input_is_named(function, arguments, name):
-    with pytest.raises(ValueError, match=f"^{name}"):
-        function(*arguments)
-
-
-def test_the_scene_is_a_continuous_reflectance_with_5_mm_stripes():
-    scene = datasets.belt_scene(*np.ogrid[-10:130:0.5, -10:170:0.5])
-    assert 0 < scene.min() < scene.max() < 1
-    line = datasets.belt_scene(54, np.arange(0, 160, 0.01))
-    assert np.abs(np.diff(line)).max() < 0.01
-    assert np.abs(np.fft.rfft(line[4500:7500]))[1:].argmax() + 1 == 30 / 5
-
-
-def test_the_three_sensors_finish_after_1_32_and_768_ticks():
-    race = explorers.three_sensors()
-    for ticks in [1, 31, 32, 745, 768]:
-        assert readout(race, ticks=ticks).endswith(
-            f"single sensor {ticks},   strip {min(24 * ticks, 768)},   array 768"
-        )
-
-
-@pytest.mark.parametrize(("height", "levels"), [(20, [73, 40]), (100, [94, 222])])
-def test_the_cards_read_as_the_cosine_cubed_law_says(height, levels):
-    lines = readout(explorers.moving_lamp(), position=5, height=height).splitlines()
-    assert [int(line.split()[-1]) for line in lines] == levels
-    lux = 1000 * np.cos(np.arctan(np.hypot(9, [0, 30]) / height)) ** 3
-    assert np.round(lux * [0.3, 0.8] / 800 * 255).tolist() == levels
+def test_the_grain_is_poisson_noise_clipped_at_the_full_well(exposure, full_well):
+    scene = np.kron([[0.1, 0.4], [0.5, 0.8]], np.ones((80, 80)))
+    sensor = moved(
+        explorers.sensor_exposure(scene), exposure=exposure, full_well=full_well
+    )
+    counts = np.arange(3 * full_well)
+    filled = np.minimum(counts / full_well, 1)
+    for index, shade in enumerate([filled, np.minimum(filled / exposure, 1)]):
+        image, levels = cells(sensor, index, scene.shape)[..., 0], np.rint(255 * shade)
+        for quarter in [
+            np.s_[2:80, 2:80],
+            np.s_[2:80, 80:-2],
+            np.s_[80:-2, 2:80],
+            np.s_[80:-2, 80:-2],
+        ]:
+            chance = stats.poisson.pmf(
+                counts, scene[quarter].mean() * exposure * full_well
+            )
+            mean = chance @ levels
+            spread = np.sqrt(chance @ (levels - mean) ** 2)
+            assert image[quarter].mean() == pytest.approx(mean, abs=0.05 * spread + 0.1)
+            assert image[quarter].std() == pytest.approx(spread, rel=0.05, abs=0.01)
 
 
 def test_a_short_exposure_is_noisy_and_a_long_one_saturates():
     sensor = explorers.sensor_exposure()
-    assert "25 electrons: noise 20.0%" in readout(sensor, exposure=1 / 64)
-    assert "\n66% of the pixels" in readout(sensor, exposure=2)
+    assert "25 electrons: noise 20.0%" in moved(sensor, exposure=1 / 64).readout
+    assert "\n66% of the pixels" in moved(sensor, exposure=2).readout
     assert np.mean(datasets.photograph("camera") > 127) == pytest.approx(0.66, abs=0.02)

@@ -1,35 +1,49 @@
-"""Chapter 14's explorers: what the text says they show, and the reader's own images."""
+"""Chapter 14's grids and resized images, as they are drawn, and the reader's own images."""
 
-import io
 import re
 
 import numpy as np
 import pytest
-from PIL import Image
 from scipy import interpolate, ndimage
 
 from bayesnb import datasets, explorers, imaging
 from bayesnb.chapters import ch14_zooming_and_shrinking as chapter
+from bayesnb.drawing.style import PURPLE, RED
+from tests.chapters.image_panels import (
+    assert_shows,
+    assert_titled,
+    assert_written_in,
+    cells,
+    labels_on,
+    segments,
+)
+from tests.pictures import colour_at, drawn, lines_in, moved
 
 PHOTOGRAPH_EXPLORERS = [explorers.zoomed_photograph, explorers.shrunk_photograph]
+TINY = np.array([[20, 120, 200], [60, 240, 160], [0, 90, 40]])
 
 
-def moved(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-        assert explorer.error is None
-    return explorer.readout
+def last_line(explorer):
+    """The numbers in the readout's last line."""
+    line = explorer.readout.splitlines()[-1]
+    return [float(each) for each in re.findall(r"\d+\.?\d*", line)]
 
 
-def last_line(readout):
-    return [float(each) for each in re.findall(r"\d+\.?\d*", readout.splitlines()[-1])]
-
-
-def panel(explorer, index):
-    """The pixels of one panel, as they are in the PNG."""
-    frame = np.asarray(Image.open(io.BytesIO(explorer.frame)).convert("L"))
-    left, bottom, right, top = explorer.figure.axes[index].bbox.extents.round()
-    return frame[::-1][int(bottom) : int(top), int(left) : int(right)][::-1]
+@pytest.mark.parametrize(("rows", "columns"), [(5, 7), (4, 2)])
+def test_each_new_cell_takes_the_level_under_its_dot(rows, columns):
+    grid = explorers.new_grid()
+    with drawn(grid, rows=rows, columns=columns) as (old, new):
+        (ruled, dots), (ruled_again,) = lines_in(old, RED), lines_in(new, RED)
+    lines = [{(0, k / rows), (1, k / rows)} for k in range(1, rows)]
+    lines += [{(k / columns, 0), (k / columns, 1)} for k in range(1, columns)]
+    assert segments(ruled) == segments(ruled_again) == set(map(frozenset, lines))
+    centres = (np.array(list(np.ndindex(rows, columns))) + 0.5) / [rows, columns]
+    assert dots == pytest.approx(centres[:, ::-1])
+    assert old.yaxis_inverted() and new.yaxis_inverted()  # as the images' rows are
+    assert np.array_equal(cells(grid, 0, (3, 3), at=0.05)[..., 0], TINY)
+    zoom = rows / 3, columns / 3
+    expected = ndimage.zoom(TINY, zoom, order=0, grid_mode=True, mode="nearest")
+    assert np.array_equal(cells(grid, 1, (rows, columns))[..., 0], expected)
 
 
 def test_only_multiples_of_three_copy_every_row_equally():
@@ -39,45 +53,87 @@ def test_only_multiples_of_three_copy_every_row_equally():
     assert (copies[7], copies[2]) == ([2, 3, 2], [1, 0, 1])
 
 
-def test_the_patch_is_bilinear_and_misses_a_corner_without_its_cross_term():
+@pytest.mark.parametrize(
+    ("x", "y", "corner", "twist"),
+    [(0.75, 0.25, 240, True), (0.1, 0.9, 0, True), (0.75, 0.4, 240, False)],
+)
+def test_the_patch_and_its_cuts_are_bilinear(x, y, corner, twist):
+    # Without the cross term, the patch is the plane through the other three pixels.
+    reached = corner if twist else 60 + 120 - 20
+    v = interpolate.RegularGridInterpolator([[0, 1]] * 2, [[20, 120], [60, reached]])
     patch = explorers.bilinear_patch()
-    oracle = interpolate.RegularGridInterpolator([[0, 1]] * 2, [[20, 120], [60, 240]])
-    for x, y in [(0.75, 0.25), (0.1, 0.9), (0.5, 0.5)]:
-        assert f"= {oracle((x, y)):.1f}" in moved(patch, x=x, y=y)
-    assert "= 110.0" in patch.readout
-    assert last_line(moved(patch, twist=False)) == [160, 240]
-    assert "+ 0 xy" in moved(patch, twist=True, corner=160)
-
-
-@pytest.mark.parametrize(("factor", "jumps"), [(4, [186, 47]), (16, [162, 11])])
-def test_the_png_holds_the_zoomed_pixels_themselves(factor, jumps):
-    zoom = explorers.zoomed_photograph()
-    assert last_line(moved(zoom, factor=factor)) == jumps
-    size = 336 // factor
-    part = datasets.photograph("camera")[153 - size // 2 :, 266 - size // 2 :]
-    part = part[:size, :size].astype(float)
-    for order in (0, 1):
-        expected = ndimage.zoom(
-            part, factor, order=order, grid_mode=True, mode="nearest"
+    with drawn(patch, x=x, y=y, corner=corner, twist=twist) as (square, cuts):
+        (row, dot), (cut, cut_dot) = lines_in(square, RED), lines_in(cuts, RED)
+        ((start, end),), (diagonal,) = lines_in(square, PURPLE), lines_in(cuts, PURPLE)
+        written = {text: at.round().tolist() for text, at in labels_on(square)}
+    assert np.vstack([row, dot]) == pytest.approx(np.array([[0, x], [1, x], [y, x]]))
+    assert (start[0], end[0]) == (start[1], end[1])
+    assert np.vstack([cut, cut_dot]) == pytest.approx(
+        np.array([[each, v((x, each))] for each in (0, 1, y)])
+    )
+    assert diagonal[:, 1] == pytest.approx(v(diagonal[:, [0, 0]]))
+    for down, across in [(0.2, 0.6), (0.6, 0.2), (0.9, 0.7)]:
+        assert 255 * colour_at(patch, across, down) == pytest.approx(
+            v([(down, across)] * 3), abs=3
         )
-        assert np.abs(panel(zoom, order) - expected)[2:-2, 2:-2].max() <= 0.501
+    for (down, across), level in np.ndenumerate([[20, 120], [60, corner]]):
+        assert 255 * colour_at(patch, across, down) == pytest.approx([level] * 3)
+        assert written[str(level)] == [across, down]
+    assert f"= {v((x, y)):.1f}" in patch.readout
+    assert last_line(patch) == [reached, corner]
 
 
-def test_the_png_holds_the_shrunken_pixels_themselves():
-    shrink = explorers.shrunk_photograph()
-    blocks = datasets.photograph("brick")[32:480, 32:480].reshape(56, 8, 56, 8)
-    parts = [blocks[:, 4:5, :, 4:5], blocks[:, 3:5, :, 3:5], blocks]
-    for index, part in enumerate(parts):
-        expected = np.kron(part.mean(axis=(1, 3)), np.ones((4, 4)))
-        assert np.abs(panel(shrink, index) - expected)[2:-2, 2:-2].max() <= 0.501
-    assert last_line(moved(shrink, shift=1)) == [5.8, 5.0, 2.4]
-    moved(shrink, factor=2)
-    assert np.array_equal(panel(shrink, 1)[2:-2, 2:-2], panel(shrink, 2)[2:-2, 2:-2])
+def test_the_key_has_the_colours_of_the_two_cuts():
+    patch = explorers.bilinear_patch()
+    assert_written_in(patch, 1, "row", RED)
+    assert_written_in(patch, 1, "diagonal", PURPLE)
+
+
+def test_the_cross_term_vanishes_when_the_corner_lies_in_the_plane():
+    assert "+ 0 xy" in moved(explorers.bilinear_patch(), corner=160).readout
+
+
+@pytest.mark.parametrize(
+    ("factor", "down", "across", "top", "left"),
+    [(4, 30, 52, 111, 224), (16, 30, 52, 143, 256), (8, 100, 0, 470, 0)],
+)
+def test_the_zoomed_pixels_are_scipys(factor, down, across, top, left):
+    zoom = moved(explorers.zoomed_photograph(), factor=factor, down=down, across=across)
+    size = 336 // factor
+    part = datasets.photograph("camera")[top : top + size, left : left + size]
+    for order, method in enumerate(["nearest", "bilinear"]):
+        assert_titled(zoom, order, method)
+        expected = ndimage.zoom(
+            part.astype(float), factor, order=order, grid_mode=True, mode="nearest"
+        )
+        assert_shows(zoom, order, expected)
+
+
+def test_only_bilinear_jumps_shrink_with_the_zoom():
+    zoom = explorers.zoomed_photograph()
+    assert last_line(zoom) == [186, 47]
+    assert last_line(moved(zoom, factor=16)) == [162, 11]
+
+
+@pytest.mark.parametrize(("factor", "shift"), [(8, 0), (4, 3), (2, 0)])
+def test_the_shrunken_pixels_come_from_one_four_or_all_of_a_block(factor, shift):
+    shrink = moved(explorers.shrunk_photograph(), factor=factor, shift=shift)
+    part = datasets.photograph("brick")[32:480, 32 + shift : 480 + shift]
+    blocks, half = part.reshape(448 // factor, factor, -1, factor), factor // 2
+    for index, used in enumerate(
+        [np.s_[half : half + 1], np.s_[half - 1 : half + 1], np.s_[:]]
+    ):
+        assert_shows(shrink, index, blocks[:, used, :, used].mean(axis=(1, 3)))
+        assert_titled(shrink, index, ["nearest", "bilinear", "area"][index])
+
+
+def test_averaging_is_changed_least_by_a_shift():
+    assert last_line(moved(explorers.shrunk_photograph(), shift=1)) == [5.8, 5.0, 2.4]
 
 
 def test_a_students_function_draws_the_third_panel():
-    own = explorers.shrunk_photograph(average=lambda image, k: image[::k, ::k] * 0)
-    assert not panel(own, 2)[2:-2, 2:-2].any()
+    own = explorers.shrunk_photograph(average=lambda image, k: image[::k, ::k])
+    assert_shows(own, 2, datasets.photograph("brick")[32:480:8, 32:480:8])
     wrong = explorers.shrunk_photograph(average=lambda image, k: image)
     assert "must have shape (56, 56)" in str(wrong.error)
 

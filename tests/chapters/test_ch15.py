@@ -1,61 +1,193 @@
-"""Chapter 15's explorers and pictures, and the answers that its sheet works by hand."""
+"""Chapter 15's links, paths and components, as they are drawn, and its sheet's answers."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import ndimage
+from scipy.sparse import csgraph
 from skimage import measure, segmentation
 
 from bayesnb import datasets, explorers, imaging, plots
 from bayesnb.chapters import ch15_pixel_relationships as chapter
 from bayesnb.course.answer_key import run_keys
 from bayesnb.course.source import read_source
+from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
 from bayesnb.practice import Sheet
+from tests.chapters.image_panels import (
+    assert_shows,
+    assert_titled,
+    labels_on,
+    rgb,
+    segments,
+)
+from tests.pictures import colour_at, drawn, lines_in, moved
 
 SHEET = "15_pixel_relationships"
+SMALL = np.array([[3, 1, 2, 1], [2, 2, 0, 2], [1, 2, 1, 1], [1, 0, 1, 2]])
+PAINTS = np.array([rgb(each) for each in (RED, BLUE, GREEN, ORANGE, PURPLE)])
 
 
-def moved(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-        assert explorer.error is None
-    return " ".join(explorer.readout.split())
+def readout_at(explorer, **values):
+    return " ".join(moved(explorer, **values).readout.split())
 
 
-@pytest.fixture(scope="module")
-def solved():
-    source = read_source(Path(__file__).parents[2] / f"source/sheets/{SHEET}.md")
-    return {each.key.name: each.solution for each in run_keys(source)}
+def pixels_on(line):
+    return {(row, column) for column, row in line.tolist()}
+
+
+def links_on(line):
+    return segments(line[:, ::-1])
+
+
+def adjacent_pairs(mask, adjacency):
+    """Every adjacent pair of pixels, straight from the definitions."""
+    V = set(map(tuple, np.argwhere(mask).tolist()))
+
+    def n4(p):
+        return {q for q in V if abs(p[0] - q[0]) + abs(p[1] - q[1]) == 1}
+
+    def is_adjacent(p, q):
+        diagonal = abs(p[0] - q[0]) == abs(p[1] - q[1]) == 1
+        corner = {4: False, 8: diagonal, "m": diagonal and not n4(p) & n4(q)}
+        return q in n4(p) or corner[adjacency]
+
+    return {
+        frozenset(pair) for pair in itertools.combinations(V, 2) if is_adjacent(*pair)
+    }
+
+
+def assert_paper(picture, index, image, mask):
+    """Each pixel has its value written on it, and those of V are yellow."""
+    written = {
+        (round(y), round(x)): int(text)
+        for text, (x, y) in labels_on(picture.figure.axes[index])
+        if text.isdigit()
+    }
+    assert written == dict(np.ndenumerate(image))
+    for (row, column), in_v in np.ndenumerate(mask):
+        red, _, blue = colour_at(picture, column + 0.38, row - 0.18, index)
+        assert (red - blue > 0.2) == in_v
 
 
 @pytest.mark.parametrize(
-    ("pixel", "V", "counts"),
-    [
-        ((1, 2), (1, 2), (4, 0, 8, 0)),
-        ((1, 2), (0, 1), (4, 1, 8, 4)),
-        ((0, 0), (0, 1, 2, 3), (2, 2, 3, 3)),
-    ],
+    "mask",
+    [[[0, 1, 1], [0, 1, 0], [0, 0, 1]], [[1, 0, 1, 1], [0, 1, 1, 1], [1, 0, 0, 1]]],
 )
-def test_neighbours_stop_at_the_border_and_adjacency_needs_both_pixels(
-    pixel, V, counts
-):
-    said = moved(explorers.pixel_neighbours(), row=pixel[0], column=pixel[1], V=V)
-    text = "4-neighbours: {} inside, {} adjacent 8-neighbours: {} inside, {} adjacent"
-    assert said.endswith(text.format(*counts))
+def test_the_links_follow_the_three_definitions(mask):
+    picture = plots.adjacency_links(mask)
+    for index, adjacency in enumerate([4, 8, "m"]):
+        ax = picture.figure.axes[index]
+        links, dots = lines_in(ax, INK)
+        assert_titled(picture, index, f"{adjacency}-adjacency")
+        assert links_on(links) == adjacent_pairs(mask, adjacency)
+        assert pixels_on(dots) == set(zip(*np.nonzero(mask), strict=True))
+        assert_paper(picture, index, mask, mask)
+
+
+@pytest.mark.parametrize(
+    ("p", "V"), [((1, 2), (1, 2)), ((1, 2), (0, 1)), ((0, 3), (0, 1, 2, 3))]
+)
+def test_neighbours_stop_at_the_border_and_adjacency_needs_both_pixels(p, V):
+    explorer, mask = explorers.pixel_neighbours(), np.isin(SMALL, V)
+    for index, n in enumerate([4, 8]):
+        with drawn(explorer, row=p[0], column=p[1], V=V) as axes:
+            (spokes, rings), (crosses,), (dot,) = (
+                lines_in(axes[index], color) for color in (BLUE, RED, INK)
+            )
+        steps = np.argwhere(ndimage.generate_binary_structure(2, n // 4)) - 1
+        around = set(map(tuple, (p + steps).tolist())) - {p}
+        inside = around & set(np.ndindex(4, 4))
+        adjacent = {pair for pair in adjacent_pairs(mask, n) if p in pair}
+        assert pixels_on(dot) == {p}
+        assert (pixels_on(rings), pixels_on(crosses)) == (inside, around - inside)
+        assert links_on(spokes) == adjacent
+        for row, column in inside:
+            is_filled = np.allclose(
+                255 * colour_at(explorer, column + 0.05, row, index), rgb(BLUE)
+            )
+            assert is_filled == ({p, (row, column)} in adjacent)
+        assert_titled(explorer, index, f"{n}-adjacency")
+        assert_paper(explorer, index, SMALL, mask)
+        assert (
+            f"{n}-neighbours: {len(inside)} inside, {len(adjacent)} adjacent"
+            in explorer.readout
+        )
+
+
+@pytest.mark.parametrize("V", [(1, 2), (0, 1), (0, 2)])
+def test_each_path_follows_its_links_in_the_fewest_steps(V):
+    explorer, mask = explorers.pixel_paths(), np.isin(SMALL, V)
+    for index, adjacency in enumerate([4, 8, "m"]):
+        with drawn(explorer, **{f"has_{k}": k in V for k in range(4)}) as axes:
+            (links, _), paths = lines_in(axes[index], GRAY), lines_in(axes[index], RED)
+        pairs, graph = adjacent_pairs(mask, adjacency), np.zeros((4, 4, 4, 4))
+        for p, q in pairs:
+            graph[p + q] = 1
+        distances = csgraph.shortest_path(graph.reshape(16, 16), directed=False)
+        fewest = distances.reshape(graph.shape)[3, 0, 0, 3]
+        names = dict(labels_on(axes[index]))
+        assert [names[end].round()[::-1].tolist() for end in "pq"] == [[3, 0], [0, 3]]
+        assert_titled(explorer, index, f"{adjacency}-path")
+        assert links_on(links) == pairs
+        assert len(paths) == np.isfinite(fewest)
+        for path in paths:
+            assert path[[0, -1], ::-1].tolist() == [[3, 0], [0, 3]]
+            assert len(path) - 1 == fewest and links_on(path) <= pairs
+        assert_paper(explorer, index, SMALL, mask)
 
 
 def test_the_paths_have_the_textbook_lengths():
     paths = explorers.pixel_paths()
-    assert moved(paths).endswith("4-path: 6 steps 8-path: 4 steps m-path: 6 steps")
-    said = moved(paths, has_0=True, has_2=False)
+    assert readout_at(paths).endswith("4-path: 6 steps 8-path: 4 steps m-path: 6 steps")
+    said = readout_at(paths, has_0=True, has_2=False)
     assert said == "V = {0, 1} 4-path: none 8-path: 4 steps m-path: 5 steps"
 
 
 def test_a_students_search_draws_the_first_two_paths():
-    said = moved(explorers.pixel_paths(lambda mask, start, end, _: [start, end]))
+    said = readout_at(explorers.pixel_paths(lambda mask, start, end, _: [start, end]))
     assert said.endswith("4-path: 1 step 8-path: 1 step m-path: 6 steps")
     assert "your path" in str(explorers.pixel_paths(lambda *_: 6).error)
+
+
+@pytest.mark.parametrize(
+    ("threshold", "adjacency", "least", "clear", "dark"),
+    [(120, 8, 200, True, False), (160, 4, 20, False, False), (60, 8, 5, True, True)],
+)
+def test_the_components_and_their_areas_are_scikit_images(
+    threshold, adjacency, least, clear, dark
+):
+    explorer = explorers.thresholded_components()
+    with drawn(
+        explorer,
+        threshold=threshold,
+        adjacency=adjacency,
+        least=least,
+        clear=clear,
+        dark=dark,
+    ) as (_, chart):
+        filled, hollow = sorted(
+            chart.lines[:2], key=lambda line: line.get_mfc() == "white"
+        )
+        (limit,) = lines_in(chart, RED)
+    mask = (datasets.photograph("coins") >= threshold) != dark
+    labels = measure.label(mask, connectivity=adjacency // 4)
+    inner = segmentation.clear_border(labels) if clear else labels
+    regions = measure.regionprops(labels)
+    kept = [each.label for each in measure.regionprops(inner) if each.area >= least]
+    image = np.dstack([200 * mask] * 3)
+    for number, paint in zip(kept, itertools.cycle(PAINTS)):
+        image[labels == number] = paint
+    assert_shows(explorer, 0, image)
+    ranked = list(enumerate(sorted(regions, key=lambda each: -each.area)[:60], 1))
+    for dots, is_kept in [(filled, True), (hollow, False)]:
+        assert dots.get_xydata().tolist() == [
+            [rank, each.area]
+            for rank, each in ranked
+            if (each.label in kept) == is_kept
+        ]
+    assert limit[:, 1].tolist() == [least, least]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +203,7 @@ def test_the_coins_are_counted_as_scikit_image_counts(
     areas = np.bincount(labels[~clear])
     assert (labels.max(), np.sum(areas >= 200)) == (found, kept)
     explorer = explorers.thresholded_components()
-    said = moved(explorer, threshold=threshold, adjacency=adjacency)
+    said = readout_at(explorer, threshold=threshold, adjacency=adjacency)
     assert said.endswith(f"{found} found, {kept} kept")
 
 
@@ -105,16 +237,18 @@ def test_any_image_is_reduced_once_and_works_at_the_extremes(shape, white, monke
 
     monkeypatch.setattr(chapter, "components", watched)
     explorer = explorers.thresholded_components(image)
-    assert moved(explorer, clear=False, least=1).endswith("1 found, 1 kept")
+    assert readout_at(explorer, clear=False, least=1).endswith("1 found, 1 kept")
     moved(explorer, threshold=250, adjacency=4, dark=True, least=2000)
     moved(explorer, threshold=5)
     assert max(sizes) <= 320 * 384
 
 
-def test_painting_keeps_the_photograph_under_label_0():
-    colors = plots.painted([[0, 1, 2, 6]], np.full((1, 4), 77, np.uint8))[0].tolist()
-    assert colors[0] == [77] * 3
-    assert colors[1] == colors[3] != colors[2]
+def test_five_paints_repeat_and_label_0_shows_what_is_under_it():
+    labels = [[0, 1, 2, 3], [4, 5, 6, 0]]
+    under = np.array([[77, 1, 2, 3], [4, 5, 6, 99]], np.uint8)
+    expected = [[[77] * 3, *PAINTS[:3]], [*PAINTS[3:], PAINTS[0], [99] * 3]]
+    assert np.array_equal(plots.painted(labels, under), expected)
+    assert np.array_equal(plots.painted([[False, True]]), [[[0] * 3, PAINTS[0]]])
 
 
 @pytest.mark.parametrize(
@@ -132,6 +266,12 @@ def test_painting_keeps_the_photograph_under_label_0():
 def test_bad_input_is_refused_by_name(call, name):
     with pytest.raises(ValueError, match=f"^{name} must"):
         call()
+
+
+@pytest.fixture(scope="module")
+def solved():
+    source = read_source(Path(__file__).parents[2] / f"source/sheets/{SHEET}.md")
+    return {each.key.name: each.solution for each in run_keys(source)}
 
 
 def test_the_answers_worked_by_hand(solved):

@@ -1,175 +1,156 @@
-"""The belt, the camera and the sorter, and what chapter 16 says its explorers show."""
+"""Chapter 16's sorter, cameras and lamp, as they are drawn, and its text's conclusions."""
 
 import numpy as np
 import pytest
-import scipy.stats
-import skimage.measure
+from scipy import stats
+from skimage import measure
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from bayesnb import datasets, decision, explorers, imaging
-from bayesnb.imaging.objects import largest_component
+from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
+from tests.chapters.image_panels import (
+    assert_shows,
+    assert_written_in,
+    labels_on,
+    segments,
+)
+from tests.pictures import drawn, lines_in, moved
 
 LOSS = np.array([[0, 4], [1, 0]])
+BRIGHT = 480_000
 
 
-def readout(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    assert explorer.error is None
-    return explorer.readout
-
-
-def photograph(catch, rows, bits, seed=1):
-    shares = imaging.capture(catch.reflectance, (rows, 3 * rows), 480_000, seed)
-    return imaging.quantize(shares, bits)
-
-
-def trained(known, rows, bits):
-    levels = photograph(known, rows, bits)
-    return imaging.FishSorter(levels, bits, known.cover, known.species)
-
-
-@pytest.fixture(scope="module")
-def known():
-    return datasets.fish_on_belt(1000, rng=1)
-
-
-def test_the_scenes_show_the_courses_fish(known):
-    for kind, (mean, spread, length) in enumerate([(6, 1.2, 7), (4, 1, 6)]):
-        own = (known.features[known.species == kind] - [mean, length]) / [spread, 1]
-        assert min(scipy.stats.kstest(each, "norm").pvalue for each in own.T) > 0.01
-    assert 0 < known.reflectance.min() < known.reflectance.max() < 1
-    skin = np.mean(known.reflectance, axis=(1, 2), where=known.cover == 1)
-    # The belly of the palest fish is clipped, since no reflectance reaches 1.
-    np.testing.assert_allclose(10 * skin, known.features[:, 0], rtol=0.04)
-    columns = known.cover.max(axis=1).sum(axis=1)
-    np.testing.assert_allclose(columns / 4, known.features[:, 1], atol=0.25)
-
-
-def test_capture_averages_each_scene_alone_and_adds_poisson_noise(known):
-    scenes = known.reflectance[:6].reshape(2, 3, 16, 48)
-    blocks = skimage.measure.block_reduce(scenes, (1, 1, 4, 4), np.mean)
-    np.testing.assert_allclose(
-        imaging.capture(scenes, (4, 12), 1e12, 0), blocks, atol=1e-4
+def photographed(catch, rows, bits, seed, electrons=BRIGHT, lamp=1):
+    filled = imaging.capture(
+        lamp * catch.reflectance, (rows, 3 * rows), electrons, seed
     )
-    counts = 400 * imaging.capture(np.full((5000, 4, 4), 0.25), (2, 2), 1600, 0)
-    assert [counts.mean(), counts.var()] == pytest.approx([100, 100], rel=0.03)
+    return imaging.quantize(filled, bits)
 
 
-@pytest.mark.parametrize(("adjacency", "connectivity"), [(4, 1), (8, 2)])
-def test_the_largest_component_agrees_with_scikit_image(adjacency, connectivity):
-    rng = np.random.default_rng(0)
-    masks = rng.random((200, 3, 5)) < rng.uniform(-0.2, 1.1, (200, 1, 1))
-    before = masks.copy()
-    for mask, kept in zip(masks, largest_component(masks, adjacency), strict=True):
-        labels = skimage.measure.label(mask, connectivity=connectivity)
-        winner = 1 + np.bincount(labels.ravel(), minlength=2)[1:].argmax()
-        assert np.array_equal(kept, labels == winner)
-    assert np.array_equal(masks, before)
-    assert not largest_component(np.zeros((2, 2, 2), bool), adjacency).any()
+def losses_of(known, unseen, rows, bits, electrons=BRIGHT, lamp=1, seed=0):
+    old = photographed(known, rows, bits, seed, electrons, lamp)
+    new = photographed(unseen, rows, bits, seed + 1, electrons, lamp)
+    sorter = imaging.FishSorter(old, bits, known.cover, known.species)
+    return LOSS[decision.bayes_action(sorter.posterior(new), LOSS), unseen.species]
 
 
-def test_the_sorter_agrees_with_scikit_image_and_scikit_learn(known):
-    sorter, levels = trained(known, 8, 3), photograph(known, 8, 3)
-    X = sorter.measure(levels)
-    for picture, x in zip(levels[:50], X, strict=False):
-        regions = skimage.measure.regionprops(
-            skimage.measure.label(picture >= 2), picture
-        )
-        fish = max(regions, key=lambda region: region.area)
-        expected = [
-            (fish.intensity_mean + 0.5) / 0.8,
-            (fish.bbox[3] - fish.bbox[1]) / 2,
-        ]
-        assert x == pytest.approx(expected)
-    found, posterior = X[:, 1] >= 2, sorter.posterior(levels)
-    oracle = LinearDiscriminantAnalysis(solver="lsqr").fit(
-        X[found], known.species[found]
-    )
-    np.testing.assert_allclose(
-        posterior[found], oracle.predict_proba(X[found]), atol=0.02
-    )
-    lost = np.bincount(known.species[~found], minlength=2) + 1
-    assert sorter.posterior(np.zeros((8, 24), int)) == pytest.approx(lost / lost.sum())
+def risk_of(*arguments, **settings):
+    return losses_of(*arguments, **settings).mean()
 
 
-def test_a_camera_that_finds_too_few_fish_falls_back_on_counting(known):
-    sorter = trained(known, 2, 1)
-    assert sorter.model is None
-    posterior = sorter.posterior(photograph(known, 2, 1))
-    assert len(np.unique(posterior[:, 0])) <= 2
-    assert posterior[:, 0].mean() == pytest.approx(
-        np.mean(known.species == 0), abs=0.01
-    )
+def fish_levels(levels, cover, bits):
+    """V: for each gray level, whether it is more often on a fish than on the belt."""
+    block = cover.shape[1] // levels.shape[1]
+    on_fish = measure.block_reduce(cover, (1, block, block), np.mean) > 0.5
+    votes = np.bincount(levels.ravel(), np.where(on_fish, 1, -1).ravel(), 2**bits)
+    return votes > 0
 
 
-PICTURES, COVER = np.zeros((2, 2, 6), int), np.zeros((2, 16, 48))
+def largest(mask):
+    labels = measure.label(mask, connectivity=2)
+    return labels == 1 + np.bincount(labels.ravel(), minlength=2)[1:].argmax()
 
 
 @pytest.mark.parametrize(
-    ("function", "arguments", "name"),
+    ("fish", "lamp", "i", "electrons", "rows", "bits"),
     [
-        (datasets.fish_on_belt, (0, 0), "n"),
-        (datasets.fish_on_belt, (5, None), "rng"),
-        (imaging.capture, ([1, 2], (1, 1), 100, 0), "light"),
-        (imaging.capture, ([[-1]], (1, 1), 100, 0), "light"),
-        (imaging.capture, ([[1]], 4, 100, 0), "shape"),
-        (imaging.capture, ([[1]], (4, 4), 10, 0), "electrons"),
-        (largest_component, ([1, 0], 8), "masks"),
-        (largest_component, ([[2]], 8), "masks"),
-        (imaging.FishSorter, (PICTURES[0], 2, COVER, [0, 1]), "levels"),
-        (imaging.FishSorter, (PICTURES + 4, 2, COVER, [0, 1]), "levels"),
-        (imaging.FishSorter, (PICTURES + 0.5, 2, COVER, [0, 1]), "levels"),
-        (imaging.FishSorter, (PICTURES, 2, COVER[:1], [0, 1]), "cover"),
-        (imaging.FishSorter, (PICTURES, 2, COVER, [0, 2]), "species"),
-        (explorers.camera_shop, ([1, 2],), "losses"),
-        (explorers.camera_shop, ({8: [0] * 99},), "losses"),
-        (explorers.camera_shop, ({(8, 2): [0, 1]},), "losses"),
-        (explorers.camera_shop, (None, 3), "choose"),
+        (1, "bright", 1, BRIGHT, 16, 4),
+        (5, "dim", 1, 3000, 16, 3),
+        (9, "from the left", np.linspace(1, 0.25, 48), BRIGHT, 8, 5),
     ],
 )
-def test_bad_input_is_named(function, arguments, name):
-    with pytest.raises(ValueError, match=f"^{name}"):
-        function(*arguments)
+def test_each_stage_follows_from_the_one_before(fish, lamp, i, electrons, rows, bits):
+    stages = moved(
+        explorers.sorter_stages(), fish=fish, lamp=lamp, rows=rows, bits=bits
+    )
+    known, shown = datasets.fish_on_belt(200, rng=1), datasets.fish_on_belt(12, rng=4)
+    V = fish_levels(photographed(known, rows, bits, 0, electrons, i), known.cover, bits)
+    levels = photographed(shown, rows, bits, 1, electrons, i)[fish - 1]
+    images = [
+        i * shown.reflectance[fish - 1],
+        levels / (2**bits - 1),
+        V[levels],
+        largest(V[levels]),
+    ]
+    for index, image in enumerate(images):
+        assert_shows(stages, index, 255 * image)
 
 
 def test_the_first_fish_is_saved_by_the_losses_and_lost_in_dim_light():
     stages = explorers.sorter_stages()
     assert stages.readout.startswith("A salmon") and "= 0.58." in stages.readout
     assert stages.readout.endswith("as salmon.")
-    assert "No fish found.\nP(sea bass) = 0.23." in readout(stages, bits=1)
+    assert "No fish found.\nP(sea bass) = 0.23." in moved(stages, bits=1).readout
     assert stages.readout.endswith("as salmon.")
-    assert readout(stages, bits=4, lamp="dim").endswith("as sea bass.")
+    assert moved(stages, bits=4, lamp="dim").readout.endswith("as sea bass.")
 
 
-def test_the_shop_sells_what_the_chapter_says(known):
+@pytest.mark.parametrize(
+    ("target", "fish", "careful", "bought"),
+    [
+        (0.3, 600, True, (8, 1)),
+        (0.3, 600, False, (4, 2)),
+        (0.45, 300, True, (2, 4)),
+        (0.3, 20, True, None),
+    ],
+)
+def test_the_shop_plots_each_risk_and_rings_the_cheapest_that_passes(
+    target, fish, careful, bought
+):
+    # Out of every 25 fish, this many cost 1 euro.
+    costly = {(2, 4): 9, (4, 2): 7, (8, 1): 6, (16, 3): 5}
+    losses = {camera: 1.0 * (np.arange(600) % 25 < n) for camera, n in costly.items()}
+    shop = explorers.camera_shop(losses)
+    with drawn(shop, target=target, fish=fish, careful=careful) as (ax,):
+        (level,) = lines_in(ax, GRAY)
+        lines = [lines_in(ax, color) for color in (INK, PURPLE, GREEN, RED)]
+    assert level[:, 1] == pytest.approx([target] * 2)
+    for (rows, _), color in zip(losses, (INK, PURPLE, GREEN, RED), strict=True):
+        assert_written_in(shop, 0, f"{rows} × {3 * rows} pixels", color)
+    dots = {}
+    for (rows, bits), (bar, (dot,), *_) in zip(losses, lines, strict=True):
+        paid, dots[rows, bits] = losses[rows, bits][:fish], dot.tolist()
+        assert dot[0] == pytest.approx(rows * 3 * rows * bits, rel=0.041)
+        assert dot[1] == pytest.approx(paid.mean())
+        (ends,) = segments(bar)
+        expected = dot + np.outer([-2, 2], [0, stats.sem(paid)])
+        assert np.array(sorted(ends)) == pytest.approx(expected)
+    rings = [ring[0].tolist() for ring in lines[0][2:]]
+    assert rings == ([dots[bought]] if bought else [])
+
+
+def test_a_students_choice_is_ringed():
+    losses = {(2, 4): np.full(60, 0.2), (4, 2): np.full(60, 0.6)}
+    with drawn(explorers.camera_shop(losses, lambda *_: 1)) as (ax,):
+        assert lines_in(ax, INK)[-1][0, 1] == pytest.approx(0.6)
+    assert "an index or -1" in str(explorers.camera_shop(losses, lambda *_: 2).error)
+
+
+def test_the_shop_sells_what_the_chapter_says():
+    known = datasets.fish_on_belt(1000, rng=1)
     unseen, losses = datasets.fish_on_belt(6000, rng=2), {}
     for rows, bits in [(2, 3), (4, 1), (4, 2), (8, 1), (8, 2), (16, 2), (16, 3)]:
-        posterior = trained(known, rows, bits).posterior(
-            photograph(unseen, rows, bits, 2)
-        )
-        losses[rows, bits] = LOSS[
-            decision.bayes_action(posterior, LOSS), unseen.species
-        ]
+        losses[rows, bits] = losses_of(known, unseen, rows, bits, seed=1)
     shop, paid = explorers.camera_shop(losses), losses[8, 2]
-    assert shop.readout.endswith(f"{paid.mean():.3f} ± {2 * scipy.stats.sem(paid):.3f}")
+    assert shop.readout.endswith(f"{paid.mean():.3f} ± {2 * stats.sem(paid):.3f}")
     for target, cost in [(0.33, "48"), (0.28, "2,304"), (0.3, "384")]:
-        assert f" {cost} bits" in readout(shop, target=target)
-    assert "no camera" in readout(shop, fish=500)
-    assert "48 bits a picture,   risk 0.268" in readout(shop, careful=False)
+        assert f" {cost} bits" in moved(shop, target=target).readout
+    assert "no camera" in moved(shop, fish=500).readout
+    assert "48 bits a picture,   risk 0.268" in moved(shop, careful=False).readout
 
 
-def risk_of(known, unseen, rows, bits, electrons=480_000, lamp=1):
-    old, new = (
-        imaging.quantize(
-            imaging.capture(lamp * each.reflectance, (rows, 3 * rows), electrons, seed),
-            bits,
-        )
-        for seed, each in enumerate([known, unseen])
-    )
-    sorter = imaging.FishSorter(old, bits, known.cover, known.species)
-    action = decision.bayes_action(sorter.posterior(new), LOSS)
-    return LOSS[action, unseen.species].mean()
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (([1, 2],), "losses"),
+        (({8: [0] * 99},), "losses"),
+        (({(8, 2): [0, 1]},), "losses"),
+        ((None, 3), "choose"),
+    ],
+)
+def test_the_shop_names_bad_input(arguments, name):
+    with pytest.raises(ValueError, match=f"^{name}"):
+        explorers.camera_shop(*arguments)
 
 
 @pytest.mark.parametrize("seed", [10, 20, 30])
@@ -185,12 +166,53 @@ def test_the_conclusions_hold_for_other_catches(seed):
     assert risk_of(*fish, 8, 1, lamp=0.7) > risk_of(*fish, 8, 1) + 0.1
 
 
-def test_a_drifting_lamp_does_harm_until_the_sorter_is_trained_again():
-    drift = explorers.drifting_lamp()
+@pytest.fixture(scope="module")
+def drift():
+    return explorers.drifting_lamp()
+
+
+def measured(levels, V):
+    """Lightness and length in pictures of 8 × 24 pixels and 4 bits, or 0 and 0."""
+    X = np.zeros((len(levels), 2))
+    for x, picture in zip(X, levels, strict=True):
+        if (fish := largest(V[picture])).any():
+            x[:] = (picture[fish].mean() + 0.5) / 1.6, fish.any(axis=0).sum() / 2
+    return X
+
+
+@pytest.mark.parametrize(("lamp", "retrain"), [(70, False), (130, True)])
+def test_the_clouds_move_with_the_lamp_and_the_boundary_with_training(
+    drift, lamp, retrain
+):
+    with drawn(drift, lamp=lamp, retrain=retrain) as (ax,):
+        (sea_bass,), (salmon,), (boundary,) = (
+            lines_in(ax, color) for color in (BLUE, ORANGE, RED)
+        )
+        labels = dict(labels_on(ax))
+    catch = datasets.fish_on_belt(1000, rng=1)
+    old = photographed(catch, 8, 4, 0, lamp=lamp / 100 if retrain else 1)[:300]
+    new = photographed(catch, 8, 4, 0, lamp=lamp / 100)[300:]
+    V = fish_levels(old, catch.cover[:300], 4)
+    known, unseen = measured(old, V), measured(new, V)
+    for kind, dots in enumerate([sea_bass, salmon]):
+        own = unseen[catch.species[300:] == kind]
+        assert dots[:, 0] == pytest.approx(own[:, 0])
+        assert dots[:, 1] == pytest.approx(own[:, 1], abs=0.2)  # they are spread out
+    found = known[:, 1] >= 2
+    oracle = LinearDiscriminantAnalysis(solver="lsqr")
+    oracle.fit(known[found], catch.species[:300][found])
+    # The two risks are equal where 4 P(salmon) = P(sea bass).
+    assert oracle.predict_proba(boundary)[:, 0] == pytest.approx([0.8] * 2, abs=0.015)
+    assert_written_in(drift, 0, "● sea bass", BLUE)
+    assert_written_in(drift, 0, "▲ salmon", ORANGE)
+    assert labels["← salmon"][0] < boundary[0, 0] < labels["sea bass →"][0]
+
+
+def test_a_drifting_lamp_does_harm_until_the_sorter_is_trained_again(drift):
     for lamp, refunds, cheap in [(100, 23, 101), (70, 1, 352), (130, 89, 19)]:
         assert (
             f" {refunds} refunded,   {cheap} sold cheaply,   "
             f"risk {(4 * refunds + cheap) / 700:.2f}"
-        ) in readout(drift, lamp=lamp)
+        ) in moved(drift, lamp=lamp, retrain=False).readout
     for lamp in [70, 130]:
-        assert "risk 0.27" in readout(drift, lamp=lamp, retrain=True)
+        assert "risk 0.27" in moved(drift, lamp=lamp, retrain=True).readout
