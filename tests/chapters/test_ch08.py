@@ -10,7 +10,7 @@ from sklearn.covariance import shrunk_covariance
 from bayesnb import datasets, explorers, plots
 from bayesnb.decision import GaussianClassifier
 from bayesnb.decision.quadric import name_quadric, sign_changes
-from bayesnb.drawing.style import BLUE, GRAY, INK, LOOKS, ORANGE, PURPLE
+from bayesnb.drawing.style import BLUE, COLORS, GRAY, INK, ORANGE, PURPLE
 from tests.chapters.normal_classes import (
     Classes,
     assert_contour,
@@ -349,7 +349,7 @@ def test_errors_and_eigenvalues_match_a_separate_fit_on_the_same_splits(n, shrin
             assert lines_in(right, color)[0] == approx(np.c_[1:31, eigenvalues])
     errors = shrunk_error(splits, n, 0, pooled=True), shrunk_error(splits, n, shrinkage)
     assert shown == approx(errors)
-    assert LOOKS[written_as(explorer, "◆ case 2, no shrinkage")].color == PURPLE
+    assert written_as(explorer, "◆ case 2, no shrinkage") == COLORS.index(PURPLE)
     assert numbers_in(explorer.readout)[2::2] == approx(errors, abs=0.0005)
 
 
