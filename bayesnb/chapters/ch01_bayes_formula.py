@@ -119,10 +119,13 @@ def area_under(density: Normal, low: float, high: float, name: str) -> Picture:
     marks.area(ax, band, density.pdf(band), look.color, alpha=0.45)
     label(ax, float(density.mean), peak, f"p(x | {name})", look.color, offset=(0, 4))
     note = f"area {area:.3f}: the chance that\nx is between {low:g} and {high:g}"
-    label(ax, high + 1.7, 0.5 * peak, note, ha="left")
+    note_left = min(high + 1.7, 7)  # further right, the note would not fit
+    note_bottom = max(0.5 * peak, float(density.pdf(note_left)))
+    label(ax, note_left, note_bottom, note, ha="left")
     middle = (low + high) / 2
     inside = middle, float(density.pdf(middle)) / 2
-    ax.annotate("", inside, (high + 1.7, 0.55 * peak), arrowprops={"arrowstyle": "->"})
+    tail = note_left, note_bottom + 0.05 * peak
+    ax.annotate("", inside, tail, arrowprops={"arrowstyle": "->"})
     alt = f"The density of {name}, with the strip from {low:g} to {high:g} shaded."
     return Picture(figure, alt)
 

@@ -64,12 +64,11 @@ def place_of(ax, text):
     return ax.transData.inverted().transform(corners.mean(axis=0))
 
 
-def written_as(picture, ax, text):
-    """The index of the class in whose colour the label with this text is written."""
-    box = label_in(ax, text).get_window_extent()
-    left, bottom, right, top = box.extents.round().astype(int)
+def written_as(picture, label):
+    """The index of the class in whose colour a label is written, or None."""
+    left, bottom, right, top = label.get_window_extent().extents.round().astype(int)
     pixels = pixels_of(picture)[::-1][bottom:top, left:right].reshape(-1, 1, 3) / 255
-    distances = np.abs(pixels - [to_rgb(color) for color in COLORS[:3]]).max(axis=2)
+    distances = np.abs(pixels - [to_rgb(color) for color in COLORS[:4]]).max(axis=2)
     counts = np.sum(distances < 0.15, axis=0)
     return counts.argmax() if counts.any() else None
 
@@ -81,6 +80,7 @@ def test_the_bell_is_the_normal_density_and_overlaps_the_salmon(mean, spread):
         x, y = curve_in(ax, ORANGE)
         assert y == pytest.approx(bell.pdf(x))
         assert place_of(ax, "your curve")[0] == pytest.approx(mean)
+        assert written_as(explorer, label_in(ax, "your curve")) == 1
     overlap = np.trapezoid(np.minimum(bell.pdf(x), SALMON.pdf(x)), x)
     assert numbers(explorer) == pytest.approx([100 * overlap], abs=5)
 

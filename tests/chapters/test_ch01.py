@@ -13,6 +13,7 @@ from tests.chapters.test_ch00 import (
     curve_in,
     dot_in,
     joints,
+    label_in,
     labels_in,
     numbers,
     place_of,
@@ -32,11 +33,13 @@ def test_each_fish_on_the_belt_has_its_own_gray_number_and_name(species):
         assert colour_at(picture, place, 0) == pytest.approx([value / 10] * 3, abs=0.01)
         assert place_of(ax, str(value))[0] == pytest.approx(place)
         assert place_of(ax, name)[0] == pytest.approx(place)
-        assert written_as(picture, ax, name) == kind
+        assert written_as(picture, label_in(ax, name)) == kind
+        for heading, text in [("lightness", str(value)), ("species", name)]:
+            assert place_of(ax, heading)[1] == pytest.approx(place_of(ax, text)[1])
 
 
 @pytest.mark.parametrize(
-    ("kind", "low", "high"), [(1, 4.75, 5.25), (0, 5, 6.5), (1, 1, 4)]
+    ("kind", "low", "high"), [(1, 4.75, 5.25), (0, 5, 6.5), (1, 1, 4), (0, 7, 9)]
 )
 def test_the_shaded_strip_has_the_area_that_its_note_gives(kind, low, high):
     density, exact, name, color = [
@@ -51,11 +54,13 @@ def test_the_shaded_strip_has_the_area_that_its_note_gives(kind, low, high):
     strip = ax.patches[0].get_path()
     x, y = strip.vertices.T
     assert (x.min(), x.max()) == (low, high)
+    assert y[y > 0] == pytest.approx(exact.pdf(x[y > 0]))
     assert np.trapezoid(y, x) == pytest.approx(area, abs=5e-4)
     assert any(each.text.startswith(f"area {area:.3f}") for each in labels_in(ax))
-    assert tinted_as(picture, high - 0.1, 0.02) == kind
+    assert tinted_as(picture, (low + high) / 2, 0.02) == kind
     (arrow,) = ax.findobj(Annotation)
     assert strip.contains_point(arrow.xy)
+    assert ax.viewLim.contains(*arrow.xyann)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +85,10 @@ def test_each_pile_holds_a_dot_for_each_fish(values, pale, dark):
             formula = f"| {pile}) = {bass} / {total} = {bass / total:.2f}"
             for text in (*names, formula):
                 assert (place_of(ax, text)[0] < divide) == on_left
-            assert [written_as(explorer, ax, name) for name in names] == [0, 1]
+            assert [written_as(explorer, label_in(ax, name)) for name in names] == [
+                0,
+                1,
+            ]
 
 
 @pytest.mark.parametrize(("prior", "lightness"), [(0.67, 5.0), (0.2, 6.3)])
@@ -93,6 +101,7 @@ def test_the_panels_are_the_likelihoods_the_joints_and_the_posteriors(prior, lig
     ]
     with drawn(explorer, prior=prior, lightness=lightness) as axes:
         for ax, exact in zip(axes, panels, strict=True):
+            assert lines_in(ax, GRAY)[-1][:, 0] == pytest.approx([lightness] * 2)
             for kind, color in enumerate([BLUE, ORANGE]):
                 x, y = curve_in(ax, color)
                 assert y == pytest.approx(exact(x)[kind])
@@ -101,7 +110,7 @@ def test_the_panels_are_the_likelihoods_the_joints_and_the_posteriors(prior, lig
         x, evidence = curve_in(axes[1], GRAY)
         assert evidence == pytest.approx(joints(x, prior).sum(axis=0))
         for kind, name in enumerate(["sea bass", "salmon"]):
-            assert written_as(explorer, axes[0], name) == kind
+            assert written_as(explorer, label_in(axes[0], name)) == kind
             assert np.argmax(panels[0](place_of(axes[0], name)[0])) == kind
 
 

@@ -12,6 +12,7 @@ from tests.chapters.test_ch00 import (
     crossing,
     curve_in,
     dot_in,
+    label_in,
     numbers,
     place_of,
     posteriors,
@@ -48,6 +49,10 @@ def test_the_lower_risk_line_tints_the_background(l12, l21, belief):
             assert risk == pytest.approx(np.interp(p, [0, 1], ends))
             dot = belief, np.interp(belief, [0, 1], ends)
             assert dot_in(ax, color) == pytest.approx(dot)
+        assert lines_in(ax, GRAY)[0][:, 0] == pytest.approx([belief] * 2)
+        assert [
+            written_as(explorer, label_in(ax, name)) for name in ("λ₁₂", "λ₂₁")
+        ] == [0, 1]
         assert place_of(ax, "λ₁₂") == pytest.approx([0, l12], abs=0.6)
         assert place_of(ax, "λ₂₁") == pytest.approx([1, l21], abs=0.6)
         assert place_of(ax, "as salmon")[0] < even < place_of(ax, "as sea bass")[0]
@@ -83,7 +88,7 @@ def test_the_needless_loss_is_red_in_both_panels(threshold, l12):
         assert_risk_curves(left, l12)
         assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
         for action, name in enumerate(["as sea bass", "as salmon"]):
-            assert written_as(explorer, left, name) == action
+            assert written_as(explorer, label_in(left, name)) == action
         x, y = curve_in(right, INK)
         assert y == pytest.approx(overall(x))
         yours, least = [threshold, overall(threshold)], [threshold, overall(best)]
@@ -121,6 +126,8 @@ def test_the_level_of_theta_cuts_the_ratio_at_the_boundary(l12, l21, prior):
     with drawn(explorer, l12=l12, l21=l21, prior=prior) as (ax,):
         x, ratio = curve_in(ax, INK)
         assert ratio == pytest.approx(BASS.pdf(x) / SALMON.pdf(x))
+        ticks = [float(tick.get_text()) for tick in ax.get_yticklabels()]
+        assert ticks == pytest.approx(ax.get_yticks())
         level, drop = lines_in(ax, RED)
         assert level[:, 1] == pytest.approx([theta] * 2)
         assert drop[:, 0] == pytest.approx([boundary] * 2, abs=1e-3)

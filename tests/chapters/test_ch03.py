@@ -14,7 +14,9 @@ from tests.chapters.test_ch00 import (
     curve_in,
     dot_in,
     joints,
+    label_in,
     numbers,
+    place_of,
     written_as,
 )
 from tests.pictures import drawn, lines_in, tinted_as
@@ -55,7 +57,10 @@ def test_the_shading_is_the_error_and_its_red_part_is_reducible(threshold, prior
         for kind, (color, name) in enumerate([(BLUE, "sea bass"), (ORANGE, "salmon")]):
             x, y = curve_in(ax, color)
             assert y == pytest.approx(joints(x, prior)[kind])
-            assert written_as(explorer, ax, name) == kind
+            assert written_as(explorer, label_in(ax, name)) == kind
+            assert joints(place_of(ax, name)[0], prior).argmax() == kind
+        on_left, on_right = label_in(ax, "←").text.split("←")
+        assert "salmon" in on_left and "sea bass" in on_right
         assert lines_in(ax, INK)[0][:, 0] == pytest.approx([threshold] * 2)
         reducible = areas(threshold, prior).sum() - least
         assert shaded(ax, RED) == pytest.approx(reducible, abs=1e-4)
@@ -111,7 +116,9 @@ def test_the_shaded_tails_are_the_coordinates_of_the_roc_point(threshold, mean):
             assert y == pytest.approx(density.pdf(x))
             assert shaded(left, color) == pytest.approx(density.sf(threshold), abs=1e-3)
         for kind, name in enumerate(["sea bass", "salmon"]):
-            assert written_as(explorer, left, name) == kind
+            assert written_as(explorer, label_in(left, name)) == kind
+            x = place_of(left, name)[0]
+            assert np.argmax([bass.pdf(x), SALMON.pdf(x)]) == kind
         assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
         false_alarms, hits = curve_in(right, INK)
         point = SALMON.sf(threshold), bass.sf(threshold)

@@ -9,7 +9,7 @@ from scipy import special, stats
 
 from bayesnb import explorers, plots
 from bayesnb.drawing.style import COLORS, INK, LIGHT_GRAY, RED
-from tests.chapters.test_ch00 import curve_in, labels_in, place_of, written_as
+from tests.chapters.test_ch00 import curve_in, label_in, labels_in, place_of, written_as
 from tests.pictures import drawn, lines_in, moved, pixels_of, tinted_as
 
 NAMES = ["sea bass", "salmon", "trout"]
@@ -50,7 +50,7 @@ def assert_regions(picture, ax, scores):
     for kind, name in enumerate(NAMES):
         text = f"ℛ{'₁₂₃'[kind]}: {name}"
         assert scores(place_of(ax, text)).argmax() == kind
-        assert written_as(picture, ax, text) == kind
+        assert written_as(picture, label_in(ax, text)) == kind
     assert_boundaries(ax, INK, scores)
 
 
@@ -82,7 +82,14 @@ def test_the_networks_bars_are_the_posteriors_and_the_longest_wins(lightness, le
             assert [each.get_xy() for each in bold] == [box.get_xy()] * int(
                 kind == winner
             )
-            assert len(lines_in(ax, color)) == (2 if kind == winner else 0)
+            arrows = lines_in(ax, color)
+            assert len(arrows) == (2 if kind == winner else 0)
+            if arrows:
+                assert arrows[0][0] == pytest.approx(
+                    [box.get_bbox().x1, box.get_center()[1]]
+                )
+        inputs = [label_in(ax, name).text.split("= ")[1] for name in ("x₁", "x₂")]
+        assert inputs == [f"{lightness:.1f}", f"{length:.1f} dm"]
         assert [e.text for e in labels_in(ax) if e.text in NAMES] == [NAMES[winner]]
 
 

@@ -7,8 +7,16 @@ from scipy import stats
 from scipy.spatial.distance import cdist, mahalanobis
 
 from bayesnb import datasets, decision, explorers, plots
-from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
-from tests.chapters.test_ch00 import curve_in, dot_in, labels_in, numbers, place_of
+from bayesnb.drawing.style import BLUE, COLORS, GRAY, GREEN, INK, ORANGE, PURPLE, RED
+from tests.chapters.test_ch00 import (
+    curve_in,
+    dot_in,
+    label_in,
+    labels_in,
+    numbers,
+    place_of,
+    written_as,
+)
 from tests.pictures import drawn, lines_in, moved
 
 MEAN, COVARIANCE = np.array([6, 7]), np.array([[1.44, 0.75], [0.75, 0.64]])
@@ -37,7 +45,8 @@ def test_the_quadrants_split_each_cloud_by_the_sign_of_the_product():
     agree, differ = np.array([[2, 1], [-1, -2], [1, 2]]), np.array([[-3, 1], [1, -2]])
     means = {"σ₁₂ = -1": [6, 7], "well-fed": [5.5, 8]}
     clouds = {title: np.vstack([agree, differ]) + mean for title, mean in means.items()}
-    axes = plots.covariance_quadrants(clouds).figure.axes
+    picture = plots.covariance_quadrants(clouds)
+    axes = picture.figure.axes
     assert [ax.get_title() for ax in axes] == ["σ₁₂ = −1", "well-fed"]
     for ax, mean in zip(axes, means.values(), strict=True):
         assert lines_in(ax, BLUE)[0] == pytest.approx(agree + mean)
@@ -48,6 +57,9 @@ def test_the_quadrants_split_each_cloud_by_the_sign_of_the_product():
         for sign in labels_in(ax):
             corner = ax.transData.inverted().transform(sign.get_window_extent().min)
             assert sign.text == ("+" if np.prod(corner - mean) > 0 else "−")
+            assert (
+                COLORS[written_as(picture, sign)] == {"+": BLUE, "−": PURPLE}[sign.text]
+            )
 
 
 @pytest.mark.parametrize(
@@ -99,6 +111,8 @@ def test_a_circle_and_an_ellipse_pass_through_the_fish(direction, distance):
         assert_ellipse(ellipse, MEAN, COVARIANCE, r, tolerance=0.005)
         assert_ellipse(curve_in(ax, PURPLE).T, MEAN, np.eye(2), distance)
         assert lines_in(ax, INK)[0] == pytest.approx(np.array([MEAN, fish]))
+        for name, color in [("Euclidean", PURPLE), ("Mahalanobis", BLUE)]:
+            assert COLORS[written_as(explorer, label_in(ax, name))] == color
     outside = np.sum(distances(cloud, MEAN, COVARIANCE) > r)
     assert numbers(explorer) == [distance, round(r, 2), outside, len(cloud)]
 
