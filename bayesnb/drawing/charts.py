@@ -4,7 +4,8 @@ Series come as a dict from name to values, and a name that mentions a class gets
 look. `settings`, such as `xlabel`, `ylim` and `yscale`, go to the axes.
 """
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from bayesnb.arguments import (
     Floats,
+    as_choice,
     as_floats,
     as_instance,
     as_integer,
@@ -20,10 +22,11 @@ from bayesnb.arguments import (
     as_numbers,
 )
 from bayesnb.decision import GaussianClassifier, Normal
+from bayesnb.decision.labelled import aligned, names_of, require_same_rows
 from bayesnb.drawing import marks
 from bayesnb.drawing.figure import Picture, canvas
 from bayesnb.drawing.placement import label_curves
-from bayesnb.drawing.style import GRAY, INK, LOOKS, Look, looks_of
+from bayesnb.drawing.style import GRAY, INK, LOOKS, Look, looks_of, named_look
 from bayesnb.drawing.text import label
 
 
@@ -38,27 +41,51 @@ def curves(
     dots: bool = False,
     **settings: Any,
 ) -> Picture:
-    """Curves over x, each named where it runs.
+    """Curves over x, each with its name beside it.
 
-    `at` marks named places on the x axis and `levels` on the y axis. `errors` gives
-    some series error bars, and `dots` marks every point.
+    Parameters
+    ----------
+    x : array of shape (n,)
+    series : dict from name to array of shape (n,), or data frame
+        The height of each curve. A name that mentions a class, such as "salmon", gets
+        that class's colour. Pandas input must share one index, or be indexed by x.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    at : dict from name to number, optional
+        Places on the x axis to mark with a vertical line.
+    levels : dict from name to number, optional
+        Heights to mark with a horizontal line.
+    errors : dict from name to array of shape (n,), optional
+        For some of the series, how far each error bar reaches above and below.
+    dots : bool
+        Whether to mark every point.
+    **settings
+        Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
+        and `width` in pixels.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> curves([0, 1, 2], {"x²": [0, 1, 4]}, xlabel="x", alt="A rising curve")
+    <Picture: A rising curve>
     """
-    x = as_floats(x, "x", ndim=1)
-    values = _as_series(series, "series", len(x))
-    bars = _as_series(errors, "errors", len(x)) if errors else {}
+    x, values, error_bars = _as_curves(x, series, errors)
     figure, ax = canvas(**settings)
     ax.margins(x=0.03 if dots else 0, y=0.12)
     named = {}
     for (name, y), look in zip(values.items(), looks_of(list(values)), strict=True):
         marks.curve(ax, x, y, look, marker=look.marker if dots else "", markersize=5)
-        if name in bars:
+        if name in error_bars:
             # One line for each bar, so that the labels keep clear of them.
-            ends = [y - bars[name], y + bars[name]]
+            ends = [y - error_bars[name], y + error_bars[name]]
             ax.plot([x, x], ends, "_-", color=look.color, linewidth=1.5)
         named[name] = x, y, look.color
     if ax.get_yscale() == "linear" and "ylim" not in settings:
-        _rest_on_zero(ax)
-    for name, level in _as_places(levels, "levels").items():
+        _start_at_zero(ax)
+    for name, level in _as_named_numbers(levels, "levels").items():
         ax.axhline(level, color=GRAY, linewidth=1, linestyle=":")
         named[name] = x, np.full(len(x), level), GRAY
     _annotate(ax, named, at)
@@ -76,10 +103,38 @@ def histograms(
     at: Mapping[str, float] | None = None,
     **settings: Any,
 ) -> Picture:
-    """A histogram of `values` for each label, in counts or as a `density`.
+    """A histogram for each class, all on the same axes.
 
-    `bells` adds curves on the same scale: a dict from label to `Normal`, or a model.
+    Parameters
+    ----------
+    values : array of shape (n,)
+    labels : array of shape (n,)
+        The class of each value. Two pandas Series must have the same index.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    bins : int, or array of shape (bins + 1,)
+        The number of bins, or their edges.
+    bells : dict from label to Normal, or GaussianClassifier, optional
+        Densities to draw over the histograms, on the same scale.
+    density : bool
+        Whether each histogram has an area of 1. If not, its heights are counts.
+    at : dict from name to number, optional
+        Places on the x axis to mark with a vertical line.
+    **settings
+        Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
+        and `width` in pixels.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> species = ["salmon", "salmon", "sea bass"]
+    >>> histograms([3.5, 4.2, 6.1], species, bins=4, alt="Salmon are darker")
+    <Picture: Salmon are darker>
     """
+    require_same_rows(names_of(values, 0), names_of(labels, 0), "values and labels")
     values = as_floats(values, "values", ndim=1)
     labels = as_labels(labels, "labels", len(values))
     if as_floats(bins, "bins").ndim == 0:
@@ -88,8 +143,11 @@ def histograms(
         raise ValueError("bins must be a number of bins, or two or more edges")
     names = np.unique(labels).tolist()
     if isinstance(bells, GaussianClassifier):
+        _require_known(names, bells.labels.tolist(), "each label")
         bells = dict(zip(bells.labels.tolist(), bells.densities, strict=True))
-    bells = as_instance(bells or {}, "bells", dict, "a dict from label to Normal")
+    else:
+        bells = _as_dict(bells, "bells")
+        _require_known(bells, names, "each key of bells")
     settings = {"ylabel": "density" if density else "count"} | settings
     figure, ax = canvas(**settings)
     ax.margins(x=0.01, y=0.15)
@@ -103,10 +161,11 @@ def histograms(
         marks.curve(ax, x, y, look, linewidth=1.5, visible=name not in bells)
         if name in bells:
             x = np.linspace(edges[0], edges[-1], 300)
-            y = bells[name].pdf(x) * (1 if density else len(own) * np.diff(edges)[0])
+            bin_width = np.diff(edges)[np.digitize(x, edges[1:-1])]
+            y = bells[name].pdf(x) * (1 if density else len(own) * bin_width)
             marks.curve(ax, x, y, look)
         named[str(name)] = x, y, look.color
-    _rest_on_zero(ax)
+    _start_at_zero(ax)
     _annotate(ax, named, at)
     return Picture(figure, alt)
 
@@ -120,19 +179,46 @@ def scatter(
     ellipses: Sequence[float] = (),
     **settings: Any,
 ) -> Picture:
-    """Labelled points of shape (n, 2).
+    """Points in the plane, with a colour and a marker for each class.
 
-    A `model` adds its decision regions, rings the points that it gets wrong, and draws
-    each class's `ellipses`, given as Mahalanobis distances.
+    Parameters
+    ----------
+    X : array of shape (n, 2)
+        The first column goes across, and the second goes up.
+    labels : array of shape (n,)
+        The class of each point. In pandas, X and labels must have the same index.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    model : GaussianClassifier, optional
+        Its decision regions are tinted, and the points that it gets wrong are ringed.
+    ellipses : list of numbers
+        Mahalanobis distances at which to draw an ellipse for each class of `model`.
+    **settings
+        Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
+        and `width` in pixels.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> scatter([[6, 7], [4, 6]], ["sea bass", "salmon"], alt="Two fish")
+    <Picture: Two fish>
     """
-    X = as_plane_points(X, "X")
+    require_same_rows(names_of(X, 0), names_of(labels, 0), "X and labels")
+    given, X = X, as_plane_points(X, "X")
     labels = as_labels(labels, "labels", len(X))
     settings = {"height": 400} | settings
     figure, ax = canvas(**settings)
     names = np.unique(labels).tolist()
     if model is not None:
         as_instance(model, "model", GaussianClassifier, "a GaussianClassifier")
+        _require_known(names, model.labels.tolist(), "each label")
         names = model.labels.tolist()
+        # The model reads a data frame by its columns' names, and the plane by position.
+        if not np.allclose(model.discriminants(given), model.discriminants(X)):
+            raise ValueError("X must have its columns in the order of the model's")
     looks = class_looks(names)
     for name, look in zip(names, looks, strict=True):
         marks.points(ax, X[labels == name], look, label=str(name), alpha=0.85)
@@ -153,16 +239,40 @@ def scatter(
 def bars(
     heights: Mapping[str, float], *, alt: str, decimals: int = 2, **settings: Any
 ) -> Picture:
-    """One horizontal bar for each name, with its value written at its end."""
+    """One horizontal bar for each name, with its value written at its end.
+
+    Parameters
+    ----------
+    heights : dict from name to number, or Series
+        The length of each bar, from the top one down.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    decimals : int
+        The number of decimal places to write.
+    **settings
+        Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
+        and `width` in pixels.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> bars({"sea bass": 0.66, "salmon": 0.34}, alt="Sea bass is more probable")
+    <Picture: Sea bass is more probable>
+    """
     as_integer(decimals, "decimals", 0, 12)
-    values = {k: v.item() for k, v in _as_series(heights, "heights", 1).items()}
+    values = _as_named_numbers(heights, "heights")
+    if not values:
+        raise ValueError("heights must not be empty")
     settings = {"height": 70 + 34 * len(values)} | settings
     figure, ax = canvas(**settings)
     for row, (name, value) in enumerate(values.items()):
         color = looks_of([name])[0].color
         ax.barh(row, value, 0.65, color=GRAY if color == INK else color)
         side, shift = ("left", 3) if value >= 0 else ("right", -3)
-        text = f"{value:.{decimals}f}".replace("-", "−")
+        text = f"{value:.{decimals}f}"
         label(ax, value, row, text, ha=side, va="center", offset=(shift, 0))
     ax.set_yticks(range(len(values)), list(values))
     ax.invert_yaxis()
@@ -179,13 +289,36 @@ def table(
     decimals: int = 0,
     **settings: Any,
 ) -> Picture:
-    """A small matrix, such as a confusion matrix, shaded by the size of each entry."""
-    values = as_floats(values, "values", ndim=2)
+    """A small matrix, such as a confusion matrix, shaded by the size of each entry.
+
+    Parameters
+    ----------
+    values : array of shape (m, n)
+        A data frame is put in the order of `rows` and `columns`, by name.
+    rows : list of m names
+    columns : list of n names
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    decimals : int
+        The number of decimal places to write.
+    **settings
+        Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
+        and `width` in pixels.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> fish = ["sea bass", "salmon"]
+    >>> table([[45, 8], [5, 42]], fish, fish, alt="Most fish are sorted correctly")
+    <Picture: Most fish are sorted correctly>
+    """
+    names = as_labels(rows, "rows").tolist(), as_labels(columns, "columns").tolist()
+    values = as_floats(aligned(values, "values", *names), "values", ndim=2)
     as_integer(decimals, "decimals", 0, 12)
-    if values.shape != (
-        len(as_labels(rows, "rows")),
-        len(as_labels(columns, "columns")),
-    ):
+    if values.shape != (len(rows), len(columns)):
         raise ValueError(
             f"values has shape {values.shape}, but there are {len(rows)} names of rows "
             f"and {len(columns)} of columns"
@@ -215,11 +348,13 @@ def as_plane_points(value: ArrayLike, name: str) -> Floats:
 
 
 def class_looks(labels: Sequence[object]) -> list[Look]:
-    """The looks of classes: by name if they are the course's, or else in order."""
-    looks = looks_of([str(each) for each in labels])
-    if all(look in LOOKS for look in looks):
-        return looks
-    return [LOOKS[i % len(LOOKS)] for i in range(len(labels))]
+    """A different look for each class: the course's own by name, the rest in order."""
+    named = [named_look(label) for label in labels]
+    looks = [None if look in named[:i] else look for i, look in enumerate(named)]
+    spare = itertools.chain(
+        [look for look in LOOKS if look not in looks], itertools.cycle(LOOKS)
+    )
+    return [look or next(spare) for look in looks]
 
 
 def legend(ax: Axes) -> None:
@@ -236,30 +371,71 @@ def legend(ax: Axes) -> None:
     )
 
 
-def _as_series(series: object, name: str, length: int) -> dict[str, Floats]:
-    if not isinstance(series, Mapping) or not series:
-        raise ValueError(f"{name} must be a dict from names to numbers, and not empty")
-    arrays = {str(k): as_numbers(v, f"{name}[{k!r}]") for k, v in series.items()}
-    for key, array in arrays.items():
-        if array.size != length:
-            raise ValueError(f"{name}[{key!r}] has {array.size} values, not {length}")
-    return {key: array.astype(float).ravel() for key, array in arrays.items()}
+def _as_dict(value: Any, name: str) -> dict[Any, Any]:
+    """The items of a dict or a Series, or the columns of a data frame. None has none."""
+    if value is not None and not hasattr(value, "items"):
+        raise ValueError(f"{name} must be a dict from names to values")
+    items = [] if value is None else list(value.items())
+    if len({str(key) for key, _ in items}) < len(items):
+        raise ValueError(f"{name} must not have the same name twice")
+    return dict(items)
 
 
-def _as_places(places: object, name: str) -> dict[str, float]:
-    if places is None:
-        return {}
-    return {key: value.item() for key, value in _as_series(places, name, 1).items()}
+def _as_flat(value: ArrayLike, name: str, length: int) -> Floats:
+    array = as_numbers(value, name)
+    if array.size != length:
+        raise ValueError(f"{name} has {array.size} values, not {length}")
+    return array.astype(float).ravel()
+
+
+def _as_named_numbers(numbers: object, name: str) -> dict[str, float]:
+    return {
+        str(key): _as_flat(value, f"{name}[{key!r}]", 1).item()
+        for key, value in _as_dict(numbers, name).items()
+    }
+
+
+def _as_curves(
+    x: ArrayLike, series: object, errors: object
+) -> tuple[Floats, dict[str, Floats], dict[str, Floats]]:
+    """x, the series and the errors as arrays, with any pandas rows matched up."""
+    places = as_floats(x, "x", ndim=1)
+    indexes = {"x": names_of(x, 0)}
+
+    def over_x(y: Any, name: str) -> Floats:
+        index = names_of(y, 0)
+        is_indexed_by_x = set(index) == set(places) and index != list(range(len(index)))
+        if is_indexed_by_x and not indexes["x"]:  # as from `value_counts`
+            y = aligned(y, name, places.tolist())
+        else:
+            for other, its_index in indexes.items():
+                require_same_rows(its_index, index, f"{other} and {name}")
+            indexes[name] = index
+        return _as_flat(y, name, len(places))
+
+    values, error_bars = (
+        {str(k): over_x(y, f"{name}[{k!r}]") for k, y in _as_dict(each, name).items()}
+        for name, each in [("series", series), ("errors", errors)]
+    )
+    if not values:
+        raise ValueError("series must not be empty")
+    _require_known(error_bars, values, "each key of errors")
+    return places, values, error_bars
+
+
+def _require_known(names: Collection[Any], known: Collection[Any], what: str) -> None:
+    for name in names:
+        as_choice(name, what, known)
 
 
 def _annotate(ax: Axes, named: Mapping[str, Any], at: object) -> None:
     """Mark the places on the x axis, and then name the curves clear of them."""
-    for name, place in _as_places(at, "at").items():
+    for name, place in _as_named_numbers(at, "at").items():
         marks.vertical(ax, place, name, GRAY)
     label_curves(ax, named)
 
 
-def _rest_on_zero(ax: Axes) -> None:
+def _start_at_zero(ax: Axes) -> None:
     """Start the y axis at 0 if the data come down to it."""
     if 0 <= ax.dataLim.y0 < 0.1 * ax.dataLim.y1:
         ax.set_ylim(0, ax.get_ylim()[1])

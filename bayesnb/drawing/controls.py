@@ -8,8 +8,8 @@ import ipywidgets as widgets
 from bayesnb.arguments import as_choice, as_number
 
 
-def _look(description: str) -> dict[str, Any]:
-    """Two controls to a row."""
+def _appearance(description: str) -> dict[str, Any]:
+    """The settings that every control shares. Their width fits two in a row."""
     return {
         "description": str(description),
         "style": {"description_width": "initial"},
@@ -20,38 +20,114 @@ def _look(description: str) -> dict[str, Any]:
 def slider(
     description: str, value: float, low: float, high: float, step: float = 1
 ) -> widgets.ValueWidget:
-    """A slider from `low` to `high`. It gives integers if all four numbers are."""
+    """A slider from `low` to `high`. It gives integers if all four numbers are integers.
+
+    Parameters
+    ----------
+    description : str
+        The words beside the control.
+    value : number
+        Where it starts.
+    low, high : number
+        Its two ends.
+    step : number
+        The smallest move.
+
+    Returns
+    -------
+    widget
+
+    Examples
+    --------
+    >>> slider("prior", 0.5, 0, 1, 0.05).value
+    0.5
+    """
     as_number(high, "high", as_number(low, "low"))
     as_number(value, "value", low, high)
     as_number(step, "step", 1e-9)
     numbers = {"value": value, "min": low, "max": high, "step": step}
     if all(isinstance(number, int) for number in numbers.values()):
-        return widgets.IntSlider(**numbers, **_look(description))
+        return widgets.IntSlider(**numbers, **_appearance(description))
     decimals = len(f"{step:.9f}".rstrip("0").partition(".")[2])
-    look = _look(description) | {"readout_format": f".{decimals}f"}
-    return widgets.FloatSlider(**numbers, **look)
+    appearance = _appearance(description) | {"readout_format": f".{decimals}f"}
+    return widgets.FloatSlider(**numbers, **appearance)
 
 
 def steps(
     description: str, value: Any, options: Sequence[Any] | Mapping[str, Any]
 ) -> widgets.ValueWidget:
-    """A slider that stops only at the `options`: values, or a dict from label to value."""
+    """A slider that stops only at the `options`.
+
+    Parameters
+    ----------
+    description : str
+        The words beside the control.
+    value : one of the values in `options`
+        Where it starts.
+    options : list of values, or dict from label to value
+
+    Returns
+    -------
+    widget
+
+    Examples
+    --------
+    >>> steps("prior", 0.5, {"1/4": 0.25, "1/2": 0.5, "3/4": 0.75}).label
+    '1/2'
+    """
     as_choice(value, "value", _values(options))
-    return widgets.SelectionSlider(options=options, value=value, **_look(description))
+    return widgets.SelectionSlider(
+        options=options, value=value, **_appearance(description)
+    )
 
 
 def menu(
     description: str, options: Sequence[Any] | Mapping[str, Any], value: Any = None
 ) -> widgets.ValueWidget:
-    """A drop-down list of `options`, which starts at `value` or else at the first."""
+    """A drop-down list.
+
+    Parameters
+    ----------
+    description : str
+        The words beside the control.
+    options : list of values, or dict from label to value
+    value : one of the values in `options`, optional
+        Where it starts. By default, at the first.
+
+    Returns
+    -------
+    widget
+
+    Examples
+    --------
+    >>> menu("species", ["sea bass", "salmon"]).value
+    'sea bass'
+    """
     values = _values(options)
     value = values[0] if value is None else as_choice(value, "value", values)
-    return widgets.Dropdown(options=options, value=value, **_look(description))
+    return widgets.Dropdown(options=options, value=value, **_appearance(description))
 
 
 def switch(description: str, value: bool = False) -> widgets.ValueWidget:
-    """A tick box."""
-    return widgets.Checkbox(value=bool(value), **_look(description))
+    """A tick box.
+
+    Parameters
+    ----------
+    description : str
+        The words beside the control.
+    value : bool
+        Whether it starts ticked.
+
+    Returns
+    -------
+    widget
+
+    Examples
+    --------
+    >>> switch("show the boundary").value
+    False
+    """
+    return widgets.Checkbox(value=bool(value), **_appearance(description))
 
 
 def _values(options: Sequence[Any] | Mapping[str, Any]) -> list[Any]:

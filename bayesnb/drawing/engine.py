@@ -21,12 +21,33 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 class Explorer(Picture):
     """A picture with controls.
 
-    Whatever is on `figure` already is the background, and is rendered once. `draw` is
-    called with each control's value, by name, whenever one changes. What it adds to
-    the axes lasts for one frame, and text that it returns is written above them.
-    It may also change or clear what is there, or leave the limits open; the whole
-    figure is then rendered for each frame, which is several times slower.
+    Parameters
+    ----------
+    figure : matplotlib.figure.Figure
+        Whatever is on it already is the background, and is rendered once.
+    draw : function
+        It is called with each control's value, by name, whenever one changes. What it
+        adds to the axes lasts for one frame, and text that it returns is written above
+        them. It may also change or clear what is there, or leave the limits open, but
+        each frame is then several times slower.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    **controls : widgets
+        One for each argument of `draw`: from `controls`, or any other from ipywidgets.
 
+    Attributes
+    ----------
+    figure : matplotlib.figure.Figure
+        `explorer.figure.savefig("name.png", dpi=300)` saves the frame on the screen.
+    draw : function
+    alt : str
+    controls : dict from name to widget
+        Set a control's `value` to move it.
+    error : Exception or None
+        What `draw` raised for the current frame, if anything.
+
+    Examples
+    --------
     >>> from bayesnb import plots
     >>> from bayesnb.explorers import controls
     >>> figure, ax = plots.canvas(xlim=(0, 1), ylim=(0, 2))
@@ -37,8 +58,6 @@ class Explorer(Picture):
     >>> line.controls["slope"].value = 1.5
     >>> line.readout, line.error
     ('y = 1.5 x', None)
-
-    `.frame` is the current PNG, and `.error` is what `draw` raised for it, or None.
     """
 
     def __init__(
@@ -90,11 +109,10 @@ class Explorer(Picture):
             try:
                 self._paint(lambda: self.draw(**values), INK)
                 self.error = None
-            except Exception as error:  # JupyterLab would show nothing at all
+            except Exception as error:  # JupyterLab hides errors in callbacks
                 self.error = error
-                with contextlib.suppress(
-                    Exception
-                ):  # the figure itself may be at fault
+                # This fails too if the figure itself cannot be rendered.
+                with contextlib.suppress(Exception):
                     self._paint(lambda: f"No picture: {type(self.error).__name__}", RED)
             self._message.value = _explain(self.error)
             self._message.layout.display = None if self.error else "none"

@@ -27,7 +27,7 @@ class _HouseFigure(Figure):
 
 class _HouseAxes(Axes):
     def set_title(self, label: str, *args: Any, **style: Any) -> Text:
-        """Matplotlib would reset the size and the colour at each call."""
+        """Set the title in the house size and colour, which Matplotlib would reset."""
         house: dict[str, Any] = {"size": 10, "color": INK}
         return super().set_title(label, *args, **(house | style))
 
@@ -43,10 +43,31 @@ def canvas(
     sharex: bool = False,
     **settings: Any,
 ) -> tuple[Figure, Any]:
-    """A figure in the house style, and its axes: one, or an array of them.
+    """An empty figure in the workbook's style, and its axes.
 
-    `height` and `width` are in pixels; `widths` and `heights` are the panels' ratios.
-    `settings`, such as `xlabel` and `xlim`, go to `set` on every panel.
+    Parameters
+    ----------
+    rows, columns : int
+        The number of panels down and across.
+    height, width : int
+        The size of the whole figure, in pixels.
+    widths, heights : list of numbers, optional
+        The relative width of each column, and the relative height of each row.
+    sharex : bool
+        Whether all the panels have the same x axis.
+    **settings
+        Settings for every panel, such as `xlabel` or `ylim`.
+
+    Returns
+    -------
+    figure : matplotlib.figure.Figure
+    axes : matplotlib.axes.Axes, or an array of them if there are several panels
+
+    Examples
+    --------
+    >>> figure, (left, right) = canvas(1, 2, xlabel="lightness")
+    >>> right.get_xlabel()
+    'lightness'
     """
     size = as_integer(width, "width", 50, 4000), as_integer(height, "height", 50, 4000)
     figure = _HouseFigure(
@@ -88,8 +109,9 @@ def canvas(
 def encode(figure: Figure) -> bytes:
     """What has been drawn so far, as a PNG.
 
-    Pillow tries five filters on every row and cannot be told not to, which took half of
-    an explorer's frame. Unfiltered rows compress about as well, three times as fast.
+    Pillow tries five filters on every row and cannot be told not to. That takes half the
+    time of an explorer's frame. Unfiltered rows compress about as well, and three times
+    as fast.
     """
     pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
     height, width, _ = pixels.shape
@@ -109,7 +131,29 @@ def _png_chunk(kind: bytes, data: bytes) -> bytes:
 
 
 class Picture:
-    """A finished figure. `alt` says what it shows, for a reader who cannot see it."""
+    """A finished figure, which shows itself when it is the last line of a cell.
+
+    Parameters
+    ----------
+    figure : matplotlib.figure.Figure
+        Usually one from `canvas`.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+
+    Attributes
+    ----------
+    figure : matplotlib.figure.Figure
+        To save it, call `picture.figure.savefig("name.png", dpi=300)`. A name that ends
+        in `.svg` or `.pdf` works too.
+    alt : str
+
+    Examples
+    --------
+    >>> figure, ax = canvas(xlabel="x")
+    >>> lines = ax.plot([0, 1], [0, 2])
+    >>> Picture(figure, "A straight line")
+    <Picture: A straight line>
+    """
 
     def __init__(self, figure: Figure, alt: str) -> None:
         self.figure = as_instance(figure, "figure", Figure, "a Matplotlib figure")
@@ -121,7 +165,7 @@ class Picture:
     def frame(self) -> bytes:
         """The picture, as the bytes of a PNG file."""
         self.figure.canvas.draw()
-        self.figure.set_layout_engine("none")  # a second pass would move it slightly
+        self.figure.set_layout_engine("none")  # or the axes would shift next time
         return encode(self.figure)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -109,6 +109,7 @@ def shade_regions(
     g = np.maximum(np.transpose(scores(grid)), -1e300, order="C")
     line: Style = {"color": INK, "linewidth": 1.3, "zorder": 1.5} | line_style
     for i, look in enumerate(looks):
+        # Class i's region is where its score is above the best of the others.
         lead = g[i] - np.delete(g, i, axis=0).max(axis=0)
         contours = contourpy.contour_generator(
             x,

@@ -31,5 +31,5 @@ def working_copy(
         require((gray >= 0) & (gray <= 1), gray, "image must lie from 0 to 1")
     if kind == "b":
         gray = gray.astype("float32")
-    small = resize(gray, fitted_size(gray.shape, height, width, most_zoom=1), "area")
+    small = resize(gray, fitted_size(gray.shape, height, width, max_zoom=1), "area")
     return (small.astype(float) / white_of(gray, None)).clip(0, 1)

@@ -29,11 +29,34 @@ def images(
     side: int = 350,
     numbers: bool = False,
 ) -> Picture:
-    """Images side by side under their names, each at most `side` pixels wide and high.
+    """Images side by side, each under its title.
 
-    0 is black and `maximum` is white, one for all or one for each; uint8, uint16 and
-    floats in [0, 1] need none. An image that fits is enlarged by a whole factor, and a
-    larger one is averaged down. `numbers` writes each value on its pixel.
+    A small image is enlarged by a whole factor, and a large one is averaged down.
+
+    Parameters
+    ----------
+    named : dict from title to array
+        Each has shape (rows, columns), or (rows, columns, 3) if it is in colour.
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+    maximum : number, or a list with one for each image, optional
+        The value that is shown as white; 0 is black. It is not needed for uint8, for
+        uint16, or for floats from 0 to 1.
+    columns : int, optional
+        The number of images in a row. By default, up to four.
+    side : int
+        The greatest width and height of each image on the screen, in pixels.
+    numbers : bool
+        Whether to write each pixel's value on it. This is for small gray images.
+
+    Returns
+    -------
+    Picture
+
+    Examples
+    --------
+    >>> images({"2 bits": [[0, 1], [2, 3]]}, maximum=3, numbers=True, alt="Four grays")
+    <Picture: Four grays>
     """
     if not isinstance(named, Mapping) or not named:
         raise ValueError("named must be a dict from titles to images, and not empty")
@@ -58,10 +81,10 @@ def images(
 
 
 def fitted_size(
-    shape: tuple[int, ...], height: int, width: int, most_zoom: int = WIDTH
+    shape: tuple[int, ...], height: int, width: int, max_zoom: int = WIDTH
 ) -> tuple[int, int]:
     """The (height, width) at which to show an image: a whole zoom factor, if it fits."""
-    zoom = min(height / shape[0], width / shape[1], most_zoom)
+    zoom = min(height / shape[0], width / shape[1], max_zoom)
     zoom = zoom if zoom < 1 else int(zoom)
     return max(round(shape[0] * zoom), 1), max(round(shape[1] * zoom), 1)
 

@@ -1,5 +1,6 @@
 """The house style: colours that colour-blind readers can tell apart, and class looks."""
 
+import re
 from typing import Any, NamedTuple
 
 from matplotlib.colors import to_rgb
@@ -54,20 +55,31 @@ _CLASS_NAMES = (
 )
 
 
+def named_look(name: object) -> Look | None:
+    """The look of the one class that `name` mentions, or else None.
+
+    Only whole words count, and not those that follow "not", "non" or "no".
+
+    >>> [named_look(name) == LOOKS[1] for name in ("P(salmon | x)", "not salmon")]
+    [True, False]
+    """
+    words = " ".join(re.findall(r"[^\W_]+|¬", str(name).lower()))
+    words = re.sub(r"(\b(not|non|no)|¬) (an? )?\S+", "|", words)
+    found = [
+        look
+        for look, names in zip(LOOKS, _CLASS_NAMES, strict=False)
+        if re.search(rf"\b({'|'.join(names)})s?\b", words)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
 def looks_of(names: list[str]) -> list[Look]:
-    """A look for each name. One that mentions a single class gets that class's look.
+    """A look for each name: its class's if it mentions one, or else a neutral one.
 
     >>> [look.color for look in looks_of(["decide salmon", "total"])] == [ORANGE, INK]
     True
     """
-    looks: list[Look | None] = []
-    for name in names:
-        found = [
-            look
-            for look, words in zip(LOOKS, _CLASS_NAMES, strict=False)
-            if any(word in str(name).lower() for word in words)
-        ]
-        looks.append(found[0] if len(found) == 1 else None)
+    looks = [named_look(name) for name in names]
     taken = {look.color for look in looks if look}
     spare = [look for look in NEUTRAL_LOOKS if look.color not in taken] * len(names)
     return [look or spare.pop(0) for look in looks]

@@ -187,10 +187,41 @@ def label(
     inside: bool = True,
     transform: Transform | None = None,
 ) -> Label:
-    """Write `text` at (x, y), like `ax.text` but many times faster.
+    """Write text at a point, like `ax.text` but many times faster.
 
-    `size` and `offset` are in pixels. `box` puts white behind the text, and `inside`
-    nudges it so that it stays within the axes.
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+    x, y : float
+        The point, in the units of the axes.
+    text : str
+        Use Unicode, such as "σ²". TeX is not understood.
+    color : a Matplotlib colour
+    ha : {"left", "center", "right"}
+        Which part of the text is at x.
+    va : {"bottom", "center", "top"}
+        Which part of the text is at y.
+    size : int
+        The size of the letters, in pixels.
+    offset : (float, float)
+        How far to move the text right and up, in pixels.
+    box : bool
+        Whether to put white behind the text.
+    inside : bool
+        Whether to move the text in from the edge, so that it stays within the axes.
+    transform : matplotlib.transforms.Transform, optional
+        Other units for x and y, such as `ax.transAxes`.
+
+    Returns
+    -------
+    matplotlib.artist.Artist
+
+    Examples
+    --------
+    >>> from bayesnb import plots
+    >>> figure, ax = plots.canvas(xlim=(-2, 2))
+    >>> plots.label(ax, -1, 0.5, "μ = -1").text
+    'μ = −1'
     """
     as_instance(ax, "ax", Axes, "Matplotlib axes")
     anchor = _ACROSS[as_choice(ha, "ha", _ACROSS)], _UP[as_choice(va, "va", _UP)]
