@@ -1,26 +1,22 @@
 // Marking answers, one at a time.
-/* global element, button, offer, sandboxedFrame, keyOf, placeOf */
+/* global element, button, offer, sandboxedFrame, keyOf, placeOf, Route, MarkForm */
 /* exported AnswersPanel */
 
-const FETCHED_AHEAD = 3;
 const SHORTEST_LOOK_MS = 600; // an answer that was shown for less was not read
 const KEYS =
   "1 to 9 tick a line · 0 no points · F full points · P type points · C comment, then ↓ for " +
   "earlier ones · Enter saves (Ctrl+Enter in a comment) · ← → move · ↑ ↓ scroll · Esc leaves a box";
 
 class AnswersPanel {
-  place = null; // {exercise, student}, or null when nothing waits
   shown = null; // the answer that the form belongs to
-  history = [];
   drafts = new Map(); // marks that are not saved, by key: refused, or from before a reload
-  ticks = null;
 
   constructor(session, refresh) {
-    Object.assign(this, { session, refresh });
+    Object.assign(this, { session, refresh, route: new Route(session) });
     const go = (place) => this.leaveFor(() => place, false);
     this.exercise = element("select", {
       "aria-label": "Exercise",
-      onchange: () => go(this.startOf(this.exercise.value)),
+      onchange: () => go(this.route.startOf(this.exercise.value)),
     });
     this.names = element("input", { type: "checkbox", onchange: refresh });
     this.student = element("select", {
@@ -34,40 +30,23 @@ class AnswersPanel {
     this.frame.onload = () => {
       this.frame.contentDocument.onkeydown = (event) => this.press(event);
     };
-    this.rubric = element("div", { className: "rubric" });
-    this.points = element("input", { "aria-label": "Points", inputMode: "decimal", size: 4 });
-    this.outOf = element("span");
-    this.comment = element("textarea", {
-      "aria-label": "Comment",
-      placeholder: "A comment for the student. $…$ makes a formula.",
-      rows: 3,
-      oninput: () => this.offerComments(),
-    });
-    this.earlier = element("div", { className: "earlier", "aria-label": "Earlier comments" });
     this.problem = element("p", { className: "problem", role: "alert" });
     this.remove = button("Remove the mark", () => this.takeBack());
-    this.form = element(
+    this.form = new MarkForm(session, refresh, this.remove);
+    this.columns = element(
       "div",
       { className: "columns" },
       element("div", { className: "work" }, this.notices, this.frame),
       element(
         "div",
         { className: "form" },
-        this.rubric,
-        element("div", { className: "line" }, "Points", this.points, this.outOf, this.remove),
-        this.comment,
-        this.earlier,
+        this.form.node,
         element("p", { className: "quiet" }, KEYS),
       ),
     );
     this.node = element(
       "div",
-      {
-        tabIndex: 0,
-        className: "answers",
-        onkeydown: (event) => this.press(event),
-        oninput: ({ target }) => [this.points, this.comment].includes(target) && refresh(),
-      },
+      { tabIndex: 0, className: "answers", onkeydown: (event) => this.press(event) },
       element(
         "div",
         { className: "line" },
@@ -87,81 +66,28 @@ class AnswersPanel {
       ),
       this.heading,
       this.problem,
-      this.form,
+      this.columns,
     );
   }
 
-  // Where to go
-
-  exerciseOf(name) {
-    return this.session.overview.exercises.find((each) => each.name === name);
-  }
-
-  /** The answers that wait, from the one after `from`. Those at another desk come last. */
-  waiting(from = null) {
-    const { overview, taken } = this.session;
-    const rank = new Map(overview.order.map((student, index) => [student, index]));
-    const isBehind = (student) => rank.get(student) <= (rank.get(from?.student) ?? -1);
-    const places = overview.exercises
-      .flatMap(({ name, waiting }) => waiting.map((student) => ({ exercise: name, student })))
-      .filter((place) => !(from && keyOf(place) === keyOf(from)))
-      .filter((place) => !this.session.isBeingSaved(place));
-    const distance = (place) =>
-      4 * taken.has(keyOf(place)) +
-      (place.exercise === from?.exercise ? Number(isBehind(place.student)) : 2);
-    return places
-      .map((place) => [distance(place), place])
-      .sort((a, b) => a[0] - b[0])
-      .map((each) => each[1]);
-  }
-
-  /** From an answer that waited come the others that do; from any other, the whole class. */
-  ahead() {
-    if (!this.place || this.cameWaiting) return this.waiting(this.place);
-    const { order } = this.session.overview;
-    const rest = order.slice(order.indexOf(this.place.student) + 1);
-    return [...rest.map((student) => ({ ...this.place, student })), ...this.waiting(this.place)];
-  }
-
-  startOf(exercise) {
-    const student = this.session.overview.order[0];
-    const first = student === undefined ? null : { exercise, student };
-    return this.waiting().find((place) => place.exercise === exercise) ?? first;
-  }
-
-  /** What the kernel should keep us told of. Other answers are forgotten. */
-  context() {
-    if (!this.session.overview) return {};
-    const next = this.ahead().slice(0, FETCHED_AHEAD);
-    const places = [this.place, ...next, this.history.at(-1)?.place].filter(Boolean);
-    const { answers } = this.session;
-    for (const key of [...answers.keys()]) {
-      if (!places.some((place) => keyOf(place) === key)) answers.delete(key);
-    }
-    const stamp = (place) => answers.get(keyOf(place))?.stamp ?? "";
-    return { at: this.place, want: places.map((p) => [p.exercise, p.student, stamp(p)]) };
-  }
-
   forward(confirm) {
-    this.leaveFor(() => this.ahead()[0] ?? null, confirm);
+    this.leaveFor(() => this.route.ahead()[0] ?? null, confirm);
   }
 
   back() {
-    if (!this.history.length || !this.keep(false)) return;
-    const { place, cameWaiting } = this.history.pop();
-    this.arrive(place, cameWaiting);
+    if (!this.route.history.length || !this.keep(false)) return;
+    this.route.goBack();
+    this.arrive();
   }
 
   leaveFor(destination, confirm) {
-    if (this.keep(confirm)) {
-      if (this.place) this.history.push({ place: this.place, cameWaiting: this.cameWaiting });
-      this.arrive(destination());
-    } else this.refresh();
+    if (!this.keep(confirm)) return this.refresh();
+    this.route.goTo(destination());
+    this.arrive();
   }
 
-  arrive(place, cameWaiting = false) {
-    const waits = place && this.exerciseOf(place.exercise)?.waiting.includes(place.student);
-    Object.assign(this, { place, shown: null, cameWaiting: cameWaiting || waits });
+  arrive() {
+    this.shown = null;
     this.problem.textContent = "";
     this.session.ask();
     this.refresh();
@@ -174,22 +100,17 @@ class AnswersPanel {
 
   // The mark
 
-  draft() {
-    const typed = this.points.value.trim().replace(",", ".");
-    const points = typed === "" ? null : /^\d*\.?\d+$/.test(typed) ? Number(typed) : NaN;
-    return { points, ticks: this.ticks, comment: this.comment.value.trim() };
-  }
-
   get isEdited() {
     const text = ({ points, ticks, comment }) => JSON.stringify([String(points), ticks, comment]);
-    return Boolean(this.shown) && text(this.draft()) !== text(this.loaded);
+    return Boolean(this.shown) && text(this.form.draft()) !== text(this.loaded);
   }
 
   /** Save what was entered, or on `confirm` what is shown. False if we have to stay. */
   keep(confirm) {
     const answer = this.shown;
-    if (!answer) return !(confirm && this.place);
-    const draft = this.draft();
+    if (!answer) return !(confirm && this.route.place);
+    const draft = this.form.draft();
+    if (performance.now() - this.changedAt < SHORTEST_LOOK_MS) return false;
     if (!this.isEdited) {
       if (confirm && performance.now() - this.shownAt < SHORTEST_LOOK_MS) return false;
       if (!confirm || !answer.waits) return true;
@@ -208,10 +129,11 @@ class AnswersPanel {
     this.drafts.delete(keyOf(answer));
     this.session.error = this.drafts.size ? this.session.error : "";
     this.loaded = draft;
-    const reply = await this.session.save(answer, draft);
+    this.problem.textContent = "";
+    const reply = await this.session.save(answer, draft, this.seenMarks);
     if (!reply.done) {
       this.drafts.set(keyOf(answer), { place: placeOf(answer), draft });
-      if (this.place && keyOf(this.place) === keyOf(answer)) this.shown = null;
+      if (this.route.place && keyOf(this.route.place) === keyOf(answer)) this.shown = null;
       this.refresh();
     }
   }
@@ -228,58 +150,32 @@ class AnswersPanel {
     const sent = [...unanswered.values()]
       .map(({ request: { save, ...draft } }) => save && { place: placeOf(save), draft })
       .filter(Boolean);
-    const typed = this.isEdited ? [{ place: this.place, draft: this.draft() }] : [];
+    const typed = this.isEdited ? [{ place: this.route.place, draft: this.form.draft() }] : [];
     sessionStorage[name] = JSON.stringify([...this.drafts.values(), ...sent, ...typed]);
   }
 
   takeBack() {
-    this.fill({ points: null, ticks: null, comment: "" });
-    this.send(this.shown, this.draft());
+    this.form.fill({ points: null, ticks: null, comment: "" });
+    this.send(this.shown, this.form.draft());
     this.refresh();
     this.focus();
   }
 
-  fill({ points, ticks, comment }) {
-    this.ticks = ticks;
-    this.points.value = points ?? "";
-    this.comment.value = comment;
-    this.drawRubric();
-    this.offerComments();
-  }
-
-  /** Tick just these lines, and give their points. */
-  tick(isTicked, points = null) {
-    const rubric = this.exerciseOf(this.shown.exercise).rubric;
-    const lines = rubric.filter(isTicked);
-    const sum = lines.reduce((total, each) => total + each.points, 0);
-    this.fill({
-      points: rubric.length ? Number(sum.toFixed(10)) : points,
-      ticks: rubric.length ? lines.map((each) => each.line) : null,
-      comment: this.comment.value,
-    });
-    this.problem.textContent = "";
-  }
-
-  toggle(index) {
-    const had = this.ticks ?? [];
-    this.tick((each, at) => had.includes(each.line) !== (at === index));
-  }
-
   press(event) {
     const { key, target } = event;
-    const isTyping = target === this.comment || target === this.points;
+    const isTyping = target === this.form.comment || target === this.form.points;
     const isControl = ["SELECT", "BUTTON", "SUMMARY"].includes(target.tagName);
     const withControl = event.ctrlKey || event.metaKey;
     let action;
     if (key === "Escape") action = () => this.focus();
-    else if (key === "Enter" && (withControl || !(isControl || target === this.comment))) {
+    else if (key === "Enter" && (withControl || !(isControl || target === this.form.comment))) {
       action = () => event.repeat || this.forward(true);
-    } else if (target === this.comment && key === "ArrowDown") {
-      const isAtEnd = this.comment.selectionStart === this.comment.value.length;
-      action = isAtEnd && (() => this.earlier.firstChild?.focus());
-    } else if (target.parentNode === this.earlier && key.startsWith("Arrow")) {
+    } else if (target === this.form.comment && key === "ArrowDown") {
+      const isAtEnd = this.form.comment.selectionStart === this.form.comment.value.length;
+      action = isAtEnd && (() => this.form.earlier.firstChild?.focus());
+    } else if (target.parentNode === this.form.earlier && key.startsWith("Arrow")) {
       const step = ["ArrowDown", "ArrowRight"].includes(key) ? "nextSibling" : "previousSibling";
-      action = () => (target[step] ?? this.comment).focus();
+      action = () => (target[step] ?? this.form.comment).focus();
     } else if (!isTyping && !withControl && !event.altKey && target.tagName !== "SELECT") {
       action = this.shortcut(key);
     }
@@ -293,17 +189,17 @@ class AnswersPanel {
   shortcut(key) {
     const moves = { ArrowLeft: () => this.back(), ArrowRight: () => this.forward(false) };
     if (!this.shown) return moves[key];
-    const { rubric, maximum } = this.exerciseOf(this.shown.exercise);
-    if (/^[1-9]$/.test(key) && Number(key) <= rubric.length) return () => this.toggle(key - 1);
+    const { rubric, maximum } = this.session.exerciseOf(this.shown.exercise);
+    if (/^[1-9]$/.test(key) && Number(key) <= rubric.length) return () => this.form.toggle(key - 1);
     const scroll = (pixels) => () => this.frame.contentWindow.scrollBy(0, pixels);
     return {
       ...moves,
       ArrowDown: scroll(120),
       ArrowUp: scroll(-120),
-      0: () => this.tick(() => false, 0),
-      f: () => this.tick(() => true, maximum),
-      p: () => this.points.select(),
-      c: () => this.comment.focus(),
+      0: () => this.form.tick(() => false, 0),
+      f: () => this.form.tick(() => true, maximum),
+      p: () => this.form.points.select(),
+      c: () => this.form.comment.focus(),
     }[key.length === 1 ? key.toLowerCase() : key];
   }
 
@@ -311,30 +207,32 @@ class AnswersPanel {
 
   draw() {
     const { overview, answers } = this.session;
-    const answer = this.place && answers.get(keyOf(this.place));
+    const answer = this.route.place && answers.get(keyOf(this.route.place));
     if (answer?.gone) {
       this.drafts.delete(keyOf(answer));
-      this.place = null;
+      this.route.place = this.shown = null;
     }
-    const first = this.place ? null : ([...this.drafts.values()][0]?.place ?? this.waiting()[0]);
-    if (first) return this.arrive(first);
+    const first = this.route.place
+      ? null
+      : ([...this.drafts.values()][0]?.place ?? this.route.waiting()[0]);
+    if (first) return this.leaveFor(() => first, false);
 
     const label = ({ name, waiting }) =>
       name + (waiting.length ? ` (${waiting.length} waiting)` : "");
     offer(
       this.exercise,
       overview.exercises.map((each) => [each.name, label(each)]),
-      this.place?.exercise,
+      this.route.place?.exercise,
     );
     const graded = this.names.checked ? overview.students.filter((each) => each.graded) : [];
     offer(
       this.student,
       graded.map(({ id, name }) => [id, `${name} ${id}`.trim()]),
-      this.place?.student,
+      this.route.place?.student,
     );
-    this.student.hidden = !this.names.checked || !this.place;
-    this.form.hidden = !(this.place && answer);
-    if (!this.place) {
+    this.student.hidden = !this.names.checked || !this.route.place;
+    this.columns.hidden = !(this.route.place && answer);
+    if (!this.route.place) {
       const others = overview.waitingInAll && !this.session.unsaved.length;
       this.heading.textContent =
         "No answer waits for you. " +
@@ -346,10 +244,10 @@ class AnswersPanel {
   }
 
   show(answer) {
-    const exercise = this.exerciseOf(answer.exercise);
+    const exercise = this.session.exerciseOf(answer.exercise);
     if (answer !== this.shown) {
       const isNew = !this.shown;
-      const kept = this.isEdited && this.draft();
+      const kept = this.isEdited;
       const unsaved = this.drafts.get(keyOf(answer))?.draft;
       if (isNew || answer.frame !== this.shown.frame) {
         if (this.frame.srcdoc !== answer.frame) this.frame.srcdoc = answer.frame;
@@ -358,13 +256,16 @@ class AnswersPanel {
       if (kept && answer.stamp !== this.shown.stamp && this.shown.stamp) {
         this.problem.textContent =
           "This answer or its marks changed just now. Look before you save.";
+        this.changedAt = performance.now();
       }
       this.shown = answer;
       this.loaded = { points: answer.points, ticks: answer.ticks, comment: answer.comment };
-      if (!kept) this.fill(unsaved ?? this.loaded);
-      this.ticks = this.ticks?.filter((line) => line in answer.blank.rubric) ?? null;
+      this.form.use(answer.exercise, answer.blank.automatic);
+      if (!kept) {
+        this.form.fill(unsaved ?? this.loaded);
+        this.seenMarks = answer.blank.replaces; // one that comes in mid-edit is a clash
+      }
       this.drafts.delete(keyOf(answer)); // it is in the form now
-      this.drawRubric();
       if (this.statementHtml !== exercise.html)
         this.statement.innerHTML = this.statementHtml = exercise.html;
       this.drawNotices(answer);
@@ -381,8 +282,6 @@ class AnswersPanel {
           ? ": scored automatically"
           : ": marked") +
       (this.session.taken.has(keyOf(answer)) ? ". It is open at another desk too" : "");
-    this.points.placeholder = answer.blank.automatic ?? "";
-    this.outOf.textContent = `of ${answer.blank.maximum}`;
     this.remove.hidden = answer.points === null && !answer.comment && !answer.marks.length;
   }
 
@@ -393,9 +292,9 @@ class AnswersPanel {
       (mark.points === null ? "no points" : `${mark.points} of ${mark.maximum}`) +
       (mark.comment ? `, “${mark.comment}”` : "");
     const use = ({ points, ticks, comment }) => {
-      const known = ticks?.filter((line) => line in answer.blank.rubric) ?? null;
-      this.fill({ points, ticks: known, comment });
-      this.send(answer, this.draft());
+      this.form.fill({ points, ticks, comment });
+      this.seenMarks = answer.blank.replaces;
+      this.send(answer, this.form.draft());
       this.forward(false);
     };
     const canUse = (mark) => answer.waits && mark.maximum === answer.blank.maximum;
@@ -412,55 +311,6 @@ class AnswersPanel {
           line(describe(mark), canUse(mark) && button("Use this", () => use(mark))),
         ),
       ].filter(Boolean),
-    );
-  }
-
-  drawRubric() {
-    const { rubric } = this.exerciseOf(this.shown.exercise);
-    if (this.drawnRubric !== JSON.stringify(rubric)) {
-      this.drawnRubric = JSON.stringify(rubric);
-      const rows = rubric.map(({ html, points }, index) =>
-        element(
-          "label",
-          {},
-          element("kbd", {}, index < 9 && index + 1),
-          element("input", {
-            type: "checkbox",
-            onchange: () => {
-              this.toggle(index);
-              this.refresh();
-            },
-          }),
-          element("div", { innerHTML: html }),
-          element("b", {}, points),
-        ),
-      );
-      this.rubric.replaceChildren(...rows);
-    }
-    this.rubric.querySelectorAll("input").forEach((box, index) => {
-      box.checked = Boolean(this.ticks?.includes(rubric[index].line));
-    });
-  }
-
-  /** Earlier comments on this exercise that have the words typed so far. */
-  offerComments() {
-    const typed = this.comment.value.trim();
-    const words = typed.toLowerCase().split(/\s+/);
-    const justSaved = [...this.session.unanswered.values()]
-      .filter(({ request }) => request.save?.exercise === this.shown.exercise)
-      .map(({ request }) => request.comment);
-    const known = new Set([...justSaved, ...this.exerciseOf(this.shown.exercise).comments]);
-    const fits = (text) =>
-      text && text !== typed && words.every((w) => text.toLowerCase().includes(w));
-    const take = (text) => {
-      this.comment.value = text;
-      this.focus();
-      this.offerComments();
-      this.refresh();
-    };
-    const offers = [...known].filter(fits).slice(0, 6);
-    this.earlier.replaceChildren(
-      ...offers.map((text) => button(text, () => take(text), { title: text })),
     );
   }
 }

@@ -4,7 +4,7 @@
 function render({ model, el }) {
   let front = null;
   const context = () => ({
-    ...answers.context(),
+    ...answers.route.context(),
     filesOf: front === files ? files.student.value : null,
   });
   const session = new Session(model, context, draw);
@@ -25,7 +25,7 @@ function render({ model, el }) {
     () => answers.keep(false) && session.ask({ publish: true }),
   );
   const retry = button("Go to the unsaved mark", () => {
-    answers.leaveFor(() => [...answers.drafts.values()][0]?.place ?? answers.place, false);
+    answers.leaveFor(() => [...answers.drafts.values()][0]?.place ?? answers.route.place, false);
   });
   const root = element(
     "div",
@@ -72,7 +72,7 @@ function render({ model, el }) {
 
     const titles = [
       `Questions (${overview.queries.length})`,
-      `Answers (${answers.waiting().length})`,
+      `Answers (${answers.route.waiting().length})`,
       "Files",
     ];
     panels.forEach((panel, index) => {

@@ -17,7 +17,7 @@ from bayesnb.grading.submissions.attempts import Attempt
 from bayesnb.grading.submissions.roster import Person, choice, handover
 
 HERE = Path(__file__).parent
-SCRIPTS = ("elements.js", "session.js", "answers.js", "files.js", "desk.js")
+SCRIPTS = ("elements", "session", "route", "form", "answers", "files", "desk")
 
 
 class Desk(anywidget.AnyWidget):
@@ -26,7 +26,9 @@ class Desk(anywidget.AnyWidget):
     A `marker` can be given some `exercises`, or a `share` of the class such as "2/3".
     """
 
-    _esm = "\n".join((HERE / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    _esm = "\n".join(
+        (HERE / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS
+    )
     _css = (HERE / "desk.css").read_text(encoding="utf-8")
 
     def __init__(

@@ -43,13 +43,17 @@ class Session {
   }
 
   /** Show the answer as marked at once. One message carries the whole mark. */
-  save(answer, draft) {
+  save(answer, draft, replaces) {
     const id = newId();
-    const request = { save: { ...answer.blank, id }, ...draft };
+    const request = { save: { ...answer.blank, id, replaces }, ...draft };
     const waits = draft.points === null && !answer.automatic ? answer.waits : "";
     const blank = { ...answer.blank, replaces: [id] };
     this.answers.set(keyOf(answer), { ...answer, ...draft, blank, waits, marks: [], stamp: "" });
     return this.ask(request, id);
+  }
+
+  exerciseOf(name) {
+    return this.overview.exercises.find((each) => each.name === name);
   }
 
   get unsaved() {
