@@ -419,7 +419,6 @@ def _as_curves(
     )
     if not values:
         raise ValueError("series must not be empty")
-    _require_known(error_bars, values, "each key of errors")
     return places, values, error_bars
 
 

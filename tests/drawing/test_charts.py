@@ -78,7 +78,7 @@ def test_curves_levels_places_and_error_bars_are_where_the_numbers_say():
     picture = plots.curves(
         x,
         {"salmon": salmon, "sea bass": sea_bass},
-        errors={"salmon": [0.1, 0.2, 0.3]},
+        errors={"salmon": [0.1, 0.2, 0.3], "not drawn": [1, 1, 1]},
         levels={"limit": 5},
         at={"here": 3},
         alt="",
@@ -234,7 +234,6 @@ def test_scatter_draws_a_data_frame_as_it_draws_the_array():
             {"errors": {"a": SHUFFLED}},
             "same index",
         ),
-        ("curves", ([1], {"a": [1]}), {"errors": {"A": [1]}}, "each key of errors"),
         ("curves", ([1], {}), {}, "series must not be empty"),
         ("bars", (pd.Series([1, 2], ["a", "a"]),), {}, "same name twice"),
         ("bars", ({},), {}, "heights must not be empty"),
