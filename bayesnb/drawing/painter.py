@@ -66,7 +66,13 @@ class Painter:
         try:
             yield added
         finally:
-            self._temporary.update(added())
+            self._temporary.update(a for a in added() if not self._is_heading(a))
+
+    def _is_heading(self, artist: Artist) -> bool:
+        """Matplotlib reuses a `suptitle`, and version 3.9 fails if it has been removed."""
+        figure = self.figure
+        headings = figure.get_suptitle(), figure.get_supxlabel(), figure.get_supylabel()
+        return artist in [text for text in figure.texts if text.get_text() in headings]
 
     @contextlib.contextmanager
     def _automatic_layout(self) -> Iterator[None]:
@@ -108,7 +114,6 @@ class Painter:
 
     def _render_background(self, readout_lines: int) -> None:
         self._remove_frame()
-        self._readout_lines = readout_lines
         self._animate_spines(True)
         canvas: Any = self.figure.canvas
         with self._automatic_layout():
@@ -121,6 +126,7 @@ class Painter:
                     self.figure.draw_without_rendering()  # such axes need a second pass
             canvas.draw()
         self._background = canvas.copy_from_bbox(canvas.get_renderer().bbox)
+        self._readout_lines = readout_lines
         self._limits = [ax.viewLim.bounds for ax in self._axes]
         self._fixed = [a for a in self._parts() if not isinstance(a, Axes)]
         for artist in self._fixed:

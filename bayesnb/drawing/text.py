@@ -160,7 +160,9 @@ class Label(Artist):
         margin = scale * _margin(self._size)
         x = extent.x0 + margin + across * (extent.width - 2 * margin)
         ascent = _font(self._size).getmetrics()[0]
-        for row, line in enumerate(self.text.split("\n")):
+        # An SVG viewer would shrink a run of plain spaces to one.
+        spaced = self.text.replace("  ", "\N{NO-BREAK SPACE}" * 2)
+        for row, line in enumerate(spaced.split("\n")):
             y = extent.y1 - scale * (ascent + row * line_height(self._size))
             text = Text(x, y, line, color=self._color, usetex=False, parse_math=False)
             text.set(

@@ -77,6 +77,7 @@ def test_a_saved_figure_is_the_frame_on_the_screen(make):
     # On the screen, a frame's tints lie over the background's lines and labels.
     assert blurred_difference(saved_pixels(explorer), pixels_of(explorer)) < 60
     texts = ElementTree.fromstring(saved(explorer, format="svg")).itertext()
-    assert set(explorer.readout.splitlines()) <= set(texts)
+    lines = {text.replace("\N{NO-BREAK SPACE}", " ") for text in texts}
+    assert set(explorer.readout.splitlines()) <= lines
     control.value = extremes(control)[0]
     assert explorer._painter.is_quick, "saving has made the later frames slow"

@@ -11,7 +11,7 @@ from bayesnb.decision import GaussianClassifier, Normal
 from bayesnb.drawing.charts import class_looks
 from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, looks_of
 from bayesnb.drawing.text import Label
-from tests.pictures import colour_at, lines_in, tinted_as
+from tests.pictures import colour_at, lines_in, pixels_of, tinted_as
 
 FISH = ["sea bass", "salmon"]
 VALUES = np.array([0.5, 0.6, 1.5, 2.5, 2.6, 2.7, 3.5])
@@ -33,6 +33,15 @@ def centres_of_labels(ax):
         for each in ax.artists
         if isinstance(each, Label)
     }
+
+
+def darkest_in_label(picture, text):
+    """The colour of a label's letters, as RGB from 0 to 1."""
+    pixels = pixels_of(picture)[::-1] / 255
+    (label,) = (each for each in picture.figure.findobj(Label) if each.text == text)
+    left, bottom, right, top = label.get_window_extent().extents.astype(int)
+    inside = pixels[bottom:top, left:right].reshape(-1, 3)
+    return inside[inside.sum(axis=1).argmin()]
 
 
 def tick_names(axis):
@@ -99,6 +108,30 @@ def test_curves_levels_places_and_error_bars_are_where_the_numbers_say():
     assert centres["here"][0] == pytest.approx(3)
 
 
+@pytest.mark.parametrize(
+    "picture",
+    [
+        lambda: plots.curves([1, 2], {"salmon": [0, 1], "sea bass": [3, 2]}, alt=""),
+        lambda: plots.histograms(VALUES, SPECIES, bins=range(5), alt=""),
+    ],
+)
+def test_each_name_has_its_classs_colour_and_nothing_is_cut_off(picture):
+    picture = picture()
+    for name, colour in {"salmon": ORANGE, "sea bass": BLUE}.items():
+        found = darkest_in_label(picture, name)
+        np.testing.assert_allclose(found, to_rgb(colour), atol=0.1)
+    low, high = axes_of(picture).get_ylim()
+    assert low == 0 and 3 < high < 4
+
+
+@pytest.mark.parametrize(("dots", "markers"), [(False, ["", ""]), (True, ["^", "o"])])
+def test_classes_differ_in_line_and_marker_as_well_as_in_colour(dots, markers):
+    series = {"salmon": [0, 1], "sea bass": [3, 2]}
+    lines = axes_of(plots.curves([1, 2], series, dots=dots, alt="")).lines
+    assert [line.get_linestyle() for line in lines] == ["--", "-"]
+    assert [line.get_marker() for line in lines] == markers
+
+
 @pytest.mark.parametrize("density", [False, True])
 def test_histograms_have_each_classs_counts_in_its_colour(density):
     picture = plots.histograms(VALUES, SPECIES, bins=range(5), density=density, alt="")
@@ -149,6 +182,7 @@ def test_scatter_shows_the_classes_their_regions_their_ellipses_and_the_mistakes
     np.testing.assert_allclose(boundary[:, 0], 2)
     np.testing.assert_array_equal(ringed, [[1, 1]])
     assert [tinted_as(picture, x, 2.5) for x in (1.9, 2.1)] == [1, 0]
+    assert [line.get_marker() for line in ax.lines[:2]] == ["o", "^"]
     key = ax.get_legend()
     assert {
         text.get_text(): handle.get_color()
@@ -173,6 +207,8 @@ def test_each_bar_has_its_length_colour_and_number_beside_its_name(kind):
             np.testing.assert_allclose(found, to_rgb(expected))
         assert 1 < centres[text][0] / value < 1.3
         assert centres[text][1] == pytest.approx(rows[name])
+    first, last = ax.transData.transform([(0, rows["salmon"]), (0, rows["sea bass"])])
+    assert first[1] > last[1]
 
 
 NUMBERS = pd.DataFrame(

@@ -8,7 +8,7 @@ from bayesnb import plots
 from bayesnb.decision import Normal
 from bayesnb.drawing import marks, raster
 from bayesnb.drawing.style import BLUE, GRAY, INK, LOOKS
-from tests.drawing.test_charts import centres_of_labels
+from tests.drawing.test_charts import centres_of_labels, darkest_in_label
 from tests.pictures import colour_at, lines_in, pixels_of, tinted_as
 
 
@@ -126,6 +126,18 @@ def test_numbers_are_written_on_their_own_pixels():
     centres = centres_of_labels(picture.figure.axes[0])
     for (row, column), value in np.ndenumerate(RAMP):
         np.testing.assert_allclose(centres[str(value)], (column, row), atol=1e-9)
+    assert darkest_in_label(picture, "5").max() < 0.3
+    down_the_zero = [colour_at(picture, 0, y)[0] for y in np.linspace(-0.2, 0.2, 20)]
+    assert max(down_the_zero) > 0.7
+
+
+def test_each_image_is_under_its_own_title():
+    picture = plots.images({"dark": [[0.2]], "pale": [[0.8]]}, alt="")
+    grays = {
+        next(iter(centres_of_labels(ax))): colour_at(picture, 0, 0, panel)[0]
+        for panel, ax in enumerate(picture.figure.axes)
+    }
+    assert grays == {"dark": 0.2, "pale": 0.8}
 
 
 def test_an_extent_places_an_image_with_its_first_row_on_top(ax):

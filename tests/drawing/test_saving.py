@@ -71,6 +71,13 @@ def test_an_svg_has_its_text_as_text_and_no_bitmap():
     assert not list(svg.iter(f"{SVG}image"))
 
 
+def test_a_gap_in_an_svgs_text_does_not_collapse():
+    picture, ax = blank_axes()
+    plots.label(ax, 5, 5, "a = 1    b")
+    (text,) = ElementTree.fromstring(saved(picture, format="svg")).iter(f"{SVG}text")
+    assert len(re.sub(" +", " ", text.text)) == len("a = 1    b")
+
+
 def test_a_pdf_has_its_text_in_a_font_and_no_bitmap():
     picture, ax = blank_axes()
     plots.label(ax, 5, 5, "ω₁")
