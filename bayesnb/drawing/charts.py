@@ -59,7 +59,7 @@ def curves(
         For some of the series, how far each error bar reaches above and below.
     dots : bool
         Whether to mark every point.
-    **settings
+    **settings : keyword arguments
         Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
         and `width` in pixels.
 
@@ -120,7 +120,7 @@ def histograms(
         Whether each histogram has an area of 1. If not, its heights are counts.
     at : dict from name to number, optional
         Places on the x axis to mark with a vertical line.
-    **settings
+    **settings : keyword arguments
         Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
         and `width` in pixels.
 
@@ -193,7 +193,7 @@ def scatter(
         Its decision regions are tinted, and the points that it gets wrong are ringed.
     ellipses : list of numbers
         Mahalanobis distances at which to draw an ellipse for each class of `model`.
-    **settings
+    **settings : keyword arguments
         Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
         and `width` in pixels.
 
@@ -249,7 +249,7 @@ def bars(
         What the picture shows, for a reader who cannot see it.
     decimals : int
         The number of decimal places to write.
-    **settings
+    **settings : keyword arguments
         Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
         and `width` in pixels.
 
@@ -301,7 +301,7 @@ def table(
         What the picture shows, for a reader who cannot see it.
     decimals : int
         The number of decimal places to write.
-    **settings
+    **settings : keyword arguments
         Settings of the axes, such as `xlabel`, `ylim` or `title`, or the picture's `height`
         and `width` in pixels.
 

@@ -55,7 +55,7 @@ def canvas(
         The relative width of each column, and the relative height of each row.
     sharex : bool
         Whether all the panels have the same x axis.
-    **settings
+    **settings : keyword arguments
         Settings for every panel, such as `xlabel` or `ylim`.
 
     Returns
