@@ -77,6 +77,7 @@ def test_it_has_numpydoc_with_its_parameters_and_an_example(name):
     ]
     assert listed == parameters
     assert all(each.type for each in doc["Parameters"])
+    assert not any("," in each.name for each in doc["Attributes"])  # Sphinx garbles them
     assert all(
         "shape" in p.type for p in doc["Parameters"] if p.type.strip() == "array"
     )
