@@ -3,13 +3,21 @@
 import numbers
 import reprlib
 from collections.abc import Collection, Hashable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Array = NDArray[Any]
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike as ArrayLike
+    from numpy.typing import NDArray
+
+    Floats = NDArray[np.float64]
+    Array = NDArray[Any]
+else:  # Shift+Tab would spell out NumPy's long definitions, so it gets just the names
+    ArrayLike, Floats, Array = (
+        type(name, (), {"__module__": "builtins"})
+        for name in ("ArrayLike", "Floats", "Array")
+    )
 T = TypeVar("T")
 
 

@@ -69,6 +69,7 @@ def test_it_has_numpydoc_with_its_parameters_and_an_example(name):
         inspect.signature(thing),
     )
     assert "".join(doc["Summary"])
+    assert "_typing" not in str(signature), "Shift+Tab would show NumPy's internals"
     parameters = [each for each in signature.parameters if each != "self"]
     if not parameters and "self" in signature.parameters:
         return  # a property, or a method with no arguments
@@ -77,7 +78,9 @@ def test_it_has_numpydoc_with_its_parameters_and_an_example(name):
     ]
     assert listed == parameters
     assert all(each.type for each in doc["Parameters"])
-    assert not any("," in each.name for each in doc["Attributes"])  # Sphinx garbles them
+    assert not any(
+        "," in each.name for each in doc["Attributes"]
+    )  # Sphinx garbles them
     assert all(
         "shape" in p.type for p in doc["Parameters"] if p.type.strip() == "array"
     )

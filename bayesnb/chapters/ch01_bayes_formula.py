@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 from matplotlib.patches import Polygon
-from numpy.typing import ArrayLike
 
 from bayesnb import decision
 from bayesnb.arguments import (
+    ArrayLike,
     Floats,
     as_floats,
     as_function,

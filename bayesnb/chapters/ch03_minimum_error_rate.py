@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_function
+from bayesnb.arguments import ArrayLike, Floats, as_function
 from bayesnb.datasets import FISH, SALMON, SEA_BASS
 from bayesnb.drawing import marks
 from bayesnb.drawing.controls import slider, steps

@@ -7,10 +7,9 @@ import contourpy
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
-from numpy.typing import ArrayLike
 
 from bayesnb import decision
-from bayesnb.arguments import Floats, as_floats, as_function
+from bayesnb.arguments import ArrayLike, Floats, as_floats, as_function
 from bayesnb.datasets import FISH, SALMON, SEA_BASS
 from bayesnb.drawing import fish, marks
 from bayesnb.drawing.controls import menu, slider, steps, switch

@@ -6,9 +6,8 @@ from typing import Any
 
 import contourpy
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_function, as_instance, as_labels
+from bayesnb.arguments import ArrayLike, Floats, as_function, as_instance, as_labels
 from bayesnb.decision import Normal
 from bayesnb.drawing import marks
 from bayesnb.drawing.charts import as_plane_points, class_looks, legend

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_floats, as_function, as_labels
+from bayesnb.arguments import ArrayLike, Floats, as_floats, as_function, as_labels
 from bayesnb.datasets import FISH
 from bayesnb.decision import GaussianClassifier
 from bayesnb.drawing import marks, plane

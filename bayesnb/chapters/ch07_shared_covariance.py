@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_floats, as_function, as_labels
+from bayesnb.arguments import ArrayLike, Floats, as_floats, as_function, as_labels
 from bayesnb.decision import GaussianClassifier, Normal
 from bayesnb.drawing import marks, plane
 from bayesnb.drawing.charts import as_plane_points, class_looks, legend

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
 from bayesnb import datasets
-from bayesnb.arguments import Floats, as_floats, as_function, as_labels
+from bayesnb.arguments import ArrayLike, Floats, as_floats, as_function, as_labels
 from bayesnb.decision import GaussianClassifier, Normal, bayes_error
 from bayesnb.decision.quadric import NOISE, as_plane_model, name_quadric, sign_changes
 from bayesnb.drawing import marks

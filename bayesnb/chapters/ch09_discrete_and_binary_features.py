@@ -9,10 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import PathPatch, Polygon, Rectangle
 from matplotlib.path import Path
-from numpy.typing import ArrayLike
 
 from bayesnb import datasets
-from bayesnb.arguments import Array, Floats, as_floats, as_function, require
+from bayesnb.arguments import Array, ArrayLike, Floats, as_floats, as_function, require
 from bayesnb.decision import BinaryClassifier, bayes_error
 from bayesnb.drawing import marks
 from bayesnb.drawing.controls import menu, slider, steps, switch

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
 from bayesnb import datasets, imaging
-from bayesnb.arguments import Floats, as_function, as_instance
+from bayesnb.arguments import ArrayLike, Floats, as_function, as_instance
 from bayesnb.drawing import marks, raster
 from bayesnb.drawing.controls import slider, switch
 from bayesnb.drawing.engine import Explorer

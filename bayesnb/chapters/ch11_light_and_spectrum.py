@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 import scipy
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
 from bayesnb import datasets, imaging
 from bayesnb.arguments import (
     Array,
+    ArrayLike,
     Floats,
     as_floats,
     as_function,

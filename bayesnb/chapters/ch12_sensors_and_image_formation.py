@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_function
+from bayesnb.arguments import Array, ArrayLike, Floats, as_function
 from bayesnb.datasets import belt_scene
 from bayesnb.drawing import marks
 from bayesnb.drawing.controls import slider, steps

@@ -8,9 +8,8 @@ import ipywidgets as widgets
 import numpy as np
 import scipy
 from matplotlib.ticker import AutoLocator
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_function, as_number
+from bayesnb.arguments import Array, ArrayLike, Floats, as_function, as_number
 from bayesnb.datasets import belt_scene
 from bayesnb.drawing import marks
 from bayesnb.drawing.controls import slider, steps

@@ -6,9 +6,8 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, as_function
+from bayesnb.arguments import Array, ArrayLike, as_function
 from bayesnb.drawing.controls import slider, steps, switch
 from bayesnb.drawing.engine import Explorer
 from bayesnb.drawing.figure import canvas

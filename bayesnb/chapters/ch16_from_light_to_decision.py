@@ -4,9 +4,15 @@ from collections.abc import Callable, Mapping
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_floats, as_function, as_integer
+from bayesnb.arguments import (
+    Array,
+    ArrayLike,
+    Floats,
+    as_floats,
+    as_function,
+    as_integer,
+)
 from bayesnb.datasets import FISH, fish_on_belt
 from bayesnb.decision import bayes_action, conditional_risk
 from bayesnb.drawing import marks

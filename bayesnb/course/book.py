@@ -130,5 +130,7 @@ def _reference(name: str) -> str:
     page = f"{title}\n{'=' * len(title)}\n\n.. automodule:: {title}\n{options}"
     for module in ALSO_ON_THE_PAGE.get(name, ()):
         page += f"\n.. automodule:: bayesnb.{module}\n   :members:\n"
-        page += "   :exclude-members: exercise, outcomes\n"  # only the build calls these
+        page += (
+            "   :exclude-members: exercise, outcomes\n"  # only the build calls these
+        )
     return page

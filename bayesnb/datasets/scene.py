@@ -1,9 +1,8 @@
 """A simulated scene that is continuous: it has a value at every point, and no pixels."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_floats
+from bayesnb.arguments import ArrayLike, Floats, as_floats
 from bayesnb.imaging.arguments import require_matching
 
 

@@ -15,12 +15,16 @@ class StandardCurves(NamedTuple):
     ----------
     wavelength : array of shape (81,)
         In nm.
-    photopic, scotopic : array of shape (81,)
-        The eye's sensitivity by day, V(λ), and by night, V′(λ). Each has a peak of 1.
+    photopic : array of shape (81,)
+        The eye's sensitivity by day, V(λ), with a peak of 1.
+    scotopic : array of shape (81,)
+        The same by night, V′(λ).
     matching : array of shape (81, 3)
         The colour-matching functions x̄, ȳ and z̄.
-    daylight, tungsten : array of shape (81,)
-        The power per nm of illuminants D65 and A, scaled to 100 at 560 nm.
+    daylight : array of shape (81,)
+        The power per nm of illuminant D65, scaled to 100 at 560 nm.
+    tungsten : array of shape (81,)
+        The same for illuminant A.
     """
 
     wavelength: Floats

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayesnb.arguments import (
     Array,
+    ArrayLike,
     Floats,
     as_choice,
     as_generator,
@@ -153,7 +153,7 @@ def split(
     Returns
     -------
     X_train, X_test, y_train, y_test : array
-        The rows of each stay in their original order.
+        The rows of each stay in their original order. An X from pandas gives two such.
 
     Examples
     --------
@@ -170,6 +170,7 @@ def split(
     for label in np.unique(labels):
         members = rng.permutation(np.flatnonzero(labels == label))
         is_test[members[: round(held_out * len(members))]] = True
+    rows = getattr(X, "iloc", rows)  # so that a data frame keeps its columns' names
     return rows[~is_test], rows[is_test], labels[~is_test], labels[is_test]
 
 

@@ -3,12 +3,11 @@
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_number, require
+from bayesnb.arguments import Array, ArrayLike, Floats, as_number, require
 from bayesnb.decision.blocks import in_blocks
 from bayesnb.decision.classifier import Classifier, split_by_class
-from bayesnb.decision.labelled import names_of, with_names
+from bayesnb.decision.labelled import features_of, with_names
 from bayesnb.decision.validation import as_samples
 
 
@@ -27,7 +26,8 @@ class BinaryClassifier(Classifier):
     Attributes
     ----------
     p : array of shape (c, d)
-    priors, labels : arrays of shape (c,)
+    priors : array of shape (c,)
+    labels : array of shape (c,)
     dimension : int
         The number of features, d.
 
@@ -88,7 +88,7 @@ class BinaryClassifier(Classifier):
         cls._require_valid(as_samples(X, "X"), 0)
         labels, groups, frequencies = split_by_class(X, y)
         p = [(x.sum(axis=0) + smoothing) / (len(x) + 2 * smoothing) for x in groups]
-        p = [with_names(row, names_of(X, 1)) for row in p]
+        p = [with_names(row, features_of(X)) for row in p]
         return cls(p, frequencies if priors is None else priors, labels)
 
     @in_blocks
@@ -96,7 +96,8 @@ class BinaryClassifier(Classifier):
         """The log score of each class: g_i(x) = Σ_k w_ik x_k + w_i0.
 
         The weights are w_ik = ln p_ik − ln(1 − p_ik), and the bias is
-        w_i0 = Σ_k ln(1 − p_ik) + ln P(ω_i).
+        w_i0 = Σ_k ln(1 − p_ik) + ln P(ω_i). Here i counts classes and k features, so
+        chapter 9's p and q are the two rows of `p`, and its g is g₁ − g₂.
 
         Parameters
         ----------

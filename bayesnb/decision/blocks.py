@@ -8,9 +8,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array
+from bayesnb.arguments import Array, ArrayLike
 from bayesnb.decision.validation import as_points
 
 BLOCK_NUMBERS = 131_072  # rows × classes × features

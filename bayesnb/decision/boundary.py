@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_floats
+from bayesnb.arguments import ArrayLike, Floats, as_floats
 from bayesnb.decision.labelled import Names
 from bayesnb.decision.validation import as_points
 

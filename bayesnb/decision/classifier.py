@@ -8,12 +8,16 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_integer, as_labels, require
+from bayesnb.arguments import Array, ArrayLike, Floats, as_integer, as_labels, require
 from bayesnb.decision.blocks import RowError, in_blocks
 from bayesnb.decision.boundary import Boundary
-from bayesnb.decision.labelled import aligned, names_of, require_same_rows
+from bayesnb.decision.labelled import (
+    aligned,
+    names_of,
+    require_one_order,
+    require_same_rows,
+)
 from bayesnb.decision.rules import first_true, least_risk
 from bayesnb.decision.validation import as_distribution, as_loss, as_samples, frozen
 
@@ -61,6 +65,8 @@ class Classifier(ABC):
         classes = as_labels(labels, "labels").tolist()
         if len(set(classes)) < len(classes):
             raise ValueError(f"labels must all differ, but are {classes}")
+        if priors is not None and not names_of(priors, 0):
+            require_one_order(names_of(table, 0), classes, f"{name} and priors")
         self._features = names_of(table, 1)
         table = as_samples(aligned(table, name, classes, self._features), name)
         c, self.dimension = table.shape
@@ -115,8 +121,9 @@ class Classifier(ABC):
         array([[0.12, 0.88],
                [0.5 , 0.5 ]])
         """
-        g = self._scores(X)  # the discriminants; a term shared by all may be left out
-        joint = np.exp(g - self._largest(g))  # the largest is e⁰, so the sum is not 0
+        g = self._scores(X)  # the discriminants, without terms that all classes share
+        # Taking one number from every g_i divides the top and the bottom by one factor.
+        joint = np.exp(g - self._largest(g))  # so a tiny exp g_i cannot round to 0
         return joint / joint.sum(axis=-1, keepdims=True)
 
     @in_blocks

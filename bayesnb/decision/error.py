@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_instance
+from bayesnb.arguments import Array, ArrayLike, Floats, as_instance
 from bayesnb.decision.binary import BinaryClassifier
 from bayesnb.decision.classifier import Classifier
 from bayesnb.decision.gaussian import GaussianClassifier

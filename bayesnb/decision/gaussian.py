@@ -4,12 +4,25 @@ from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_choice, as_floats, as_integer, as_number
+from bayesnb.arguments import (
+    ArrayLike,
+    Floats,
+    as_choice,
+    as_floats,
+    as_integer,
+    as_number,
+)
 from bayesnb.decision.blocks import in_blocks
 from bayesnb.decision.classifier import Classifier, split_by_class
-from bayesnb.decision.labelled import aligned, axes_of, names_of, with_names
+from bayesnb.decision.labelled import (
+    aligned,
+    axes_of,
+    features_of,
+    names_of,
+    require_one_order,
+    with_names,
+)
 from bayesnb.decision.normal import Normal, mean_and_scatter
 from bayesnb.decision.validation import check_covariance, frozen
 
@@ -40,7 +53,8 @@ class GaussianClassifier(Classifier):
         It has this shape in all three cases.
     densities : tuple of Normal
         p(x | ω_i), for each class.
-    priors, labels : arrays of shape (c,)
+    priors : array of shape (c,)
+    labels : array of shape (c,)
     dimension : int
         The number of features, d.
 
@@ -61,9 +75,12 @@ class GaussianClassifier(Classifier):
         labels: ArrayLike | None = None,
     ) -> None:
         self.means = self._set_classes(means, "means", priors, labels)
+        table: Any = covariances
+        if getattr(getattr(table, "index", None), "nlevels", 1) == 2:  # groupby().cov()
+            covariances = {k: table.loc[k] for k in table.index.unique(0)}  # type: ignore[assignment]
         if not self._features and len(axes_of(covariances)) > 1:
             self._features = names_of(covariances, -1)
-        self.covariances = frozen(self._one_matrix_a_class(covariances))
+        self.covariances = frozen(self._one_matrix_a_class(covariances, means))
         named_means = [with_names(mean, self._features) for mean in self.means]
         self.densities = tuple(map(Normal, named_means, self.covariances))
         self._whitening = np.array([normal.whitening for normal in self.densities])
@@ -102,7 +119,8 @@ class GaussianClassifier(Classifier):
             A matrix for each class (case 3), one pooled matrix (case 2), or the mean
             of the pooled variances (case 1).
         priors : array of shape (c,), optional
-            In the order of the sorted labels. The default is their frequencies in y.
+            In the order of the sorted labels; a dict or a Series is matched by name. The
+            default is their frequencies in y.
         ddof : int, default 1
             The divisor of a class's Σ is n_i − ddof. Of a pooled Σ, it is n − c · ddof.
         shrinkage : float from 0 to 1, default 0
@@ -134,7 +152,7 @@ class GaussianClassifier(Classifier):
             shrinkage = 1.0 if covariance == "spherical" else shrinkage
             pooled, owner = np.sum(scatters, axis=0), "the pooled classes"
             covariances = _estimate(pooled, sum(divisors), owner, shrinkage)
-        named_means = [with_names(mean, names_of(X, 1)) for mean in means]
+        named_means = [with_names(mean, features_of(X)) for mean in means]
         priors = frequencies if priors is None else priors
         return cls(named_means, covariances, priors, labels)
 
@@ -161,7 +179,8 @@ class GaussianClassifier(Classifier):
         """
         x = np.transpose(X).copy()  # a column for each point
         mu = self.means[:, :, np.newaxis]  # a column for each class
-        z = self._whitening @ (x - mu)  # so that zᵗz = (x − μ_i)ᵗ Σ_i⁻¹ (x − μ_i)
+        A = self._whitening  # a matrix for each class, with A_iᵗ A_i = Σ_i⁻¹
+        z = A @ (x - mu)  # so zᵗz = (x − μ_i)ᵗ Σ_i⁻¹ (x − μ_i) = r_i²
         r_squared = np.einsum("ikn,ikn->in", z, z).T  # add up z² over the features k
         constant = -self.dimension / 2 * np.log(2 * np.pi)
         size = -0.5 * self._log_determinants
@@ -183,12 +202,14 @@ class GaussianClassifier(Classifier):
         at_midpoint = half_gap @ W @ half_gap + first.log_peak - second.log_peak
         return W, slope - 2 * W @ m, at_midpoint - slope @ m + m @ W @ m
 
-    def _one_matrix_a_class(self, covariances: Any) -> Floats:
+    def _one_matrix_a_class(self, covariances: Any, means: Any) -> Floats:
         """Any form of `covariances`, as a checked array of shape (c, d, d)."""
         c, d = self.means.shape
         features, ndim = self._features, len(axes_of(covariances))
         is_shared = ndim == 2 and (d > 1 or len(covariances) == 1)
         rows = features if is_shared else self.labels.tolist()
+        if ndim and not is_shared and not names_of(covariances, 0):
+            require_one_order(names_of(means, 0), rows, "means and covariances")
         covariances = aligned(covariances, "covariances", rows, features, features)
         given = as_floats(covariances, "covariances")
         if d == 1 and given.shape in ((c,), (c, 1)):

@@ -26,6 +26,12 @@ def names_of(value: Any, axis: int) -> Names:
     return [] if names is None else list(names)
 
 
+def features_of(samples: Any) -> Names:
+    """The names of a table's columns. A Series is one column, and has that one's name."""
+    name = getattr(samples, "name", None)
+    return [name] if isinstance(name, str) else names_of(samples, 1)
+
+
 def with_names(values: Any, names: Names) -> Any:
     """The values as a dict, if there are names for them."""
     if len(set(names)) < len(names):
@@ -43,14 +49,13 @@ def aligned(value: Any, name: str, *wanted: Names) -> Any:
     wanted = (*[[]] * (len(axes) - len(wanted)), *wanted)[: len(axes)]
     if isinstance(value, Mapping) and wanted[0]:
         items = list(value.values())
-        value = [items[i] for i in _positions(list(value), wanted[0], name)]
+        value = [items[i] for i in _positions(value, wanted[0], name)]
     if isinstance(value, (list, tuple)) and any(wanted[1:]):
         return [aligned(item, name, *wanted[1:]) for item in value]
     if hasattr(value, "shape"):
         for axis, (given, names) in enumerate(zip(axes, wanted, strict=True)):
             if given is not None and names and list(given) != names:
-                order = _positions(list(given), names, name)
-                value = np.asarray(value).take(order, axis)
+                value = np.asarray(value).take(_positions(given, names, name), axis)
     return value
 
 
@@ -63,14 +68,26 @@ def require_same_rows(first: Names, second: Names, both: str) -> None:
         )
 
 
-def _positions(given: list[Any], wanted: list[Any], name: str) -> list[int]:
-    if len(given) == len(set(given)) == len(wanted) and set(given) == set(wanted):
-        return [given.index(each) for each in wanted]
-    if given == list(range(len(given))):  # pandas numbers an axis that has no names
-        return given
-    unknown = [each for each in given if each not in wanted]
+def require_one_order(named: Names, wanted: Names, both: str) -> None:
+    """Refuse to reorder something that a plain list goes with: it may be in either order."""
+    if named != wanted and set(named) == set(wanted):
+        raise ValueError(
+            f"{both}: only one of them names the classes, and not in the order {wanted}. "
+            "Use that order, or name the classes in both"
+        )
+
+
+def _positions(given: Any, wanted: Names, name: str) -> list[int]:
+    names, numbers = list(given), list(range(len(wanted)))
+    if len(names) == len(set(names)) == len(wanted) and set(names) == set(wanted):
+        return [names.index(each) for each in wanted]
+    if names == numbers and not isinstance(given, Mapping):
+        return names  # pandas numbers an axis that has no names
+    advice = "Use the same names in every argument"
+    if wanted == numbers:
+        advice += ", as with labels=… or pd.DataFrame(posterior, columns=model.labels)"
+    odd = [each for each in names if each not in wanted] or names
     raise ValueError(
-        f"{name} must have the names {reprlib.repr(wanted)}, once each, but has "
-        f"{reprlib.repr(unknown or given)}. Use the same names in every argument, or "
-        "give a plain list or array, which is read by position"
+        f"{name} must have just the names {reprlib.repr(wanted)}, once each, but has "
+        f"{reprlib.repr(odd)}. {advice}; or give an array, which is read by position"
     )

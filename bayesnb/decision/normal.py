@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
 from bayesnb.arguments import (
+    ArrayLike,
     Floats,
     as_floats,
     as_generator,
@@ -14,7 +14,7 @@ from bayesnb.arguments import (
     require,
     require_shape,
 )
-from bayesnb.decision.labelled import aligned, names_of, with_names
+from bayesnb.decision.labelled import aligned, features_of, names_of, with_names
 from bayesnb.decision.validation import as_points, as_samples, check_covariance, frozen
 
 
@@ -102,7 +102,7 @@ class Normal:
             raise ValueError(f"X needs more than {ddof} rows, but has {len(samples)}")
         mean, scatter = mean_and_scatter(samples)
         check_covariance(scatter, "the covariance of X")
-        mean = with_names(mean, names_of(X, 1)) if np.ndim(X) == 2 else mean[0]
+        mean = with_names(mean, features_of(X)) if np.ndim(X) == 2 else mean[0]
         return cls(mean, scatter / (len(samples) - ddof))
 
     @property

@@ -1,9 +1,8 @@
 """Bayes' formula, risk, and the rules that follow from them."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, require_shape
+from bayesnb.arguments import Array, ArrayLike, Floats, require_shape
 from bayesnb.decision.labelled import names_of, require_same_rows
 from bayesnb.decision.validation import as_distribution, as_loss, as_weights, classes_of
 
@@ -95,7 +94,7 @@ def likelihood_ratio_threshold(
     Parameters
     ----------
     prior : array of shape (2,)
-        P(ω₁) and P(ω₂).
+        P(ω₁) and P(ω₂). Also in a dict or a Series, ω₁ is the one that comes first.
     loss : array of shape (2, 2), optional
         `[[λ₁₁, λ₁₂], [λ₂₁, λ₂₂]]`, with λ₂₁ > λ₁₁. Without it, every mistake costs 1.
         If it names the classes, then `prior` must name them too.

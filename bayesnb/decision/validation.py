@@ -1,17 +1,26 @@
 """Checks of the arguments that are particular to decision theory."""
 
+from collections.abc import Mapping
+
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayesnb.arguments import (
     Array,
+    ArrayLike,
     Floats,
     as_floats,
     as_numbers,
     require,
     require_shape,
 )
-from bayesnb.decision.labelled import Names, aligned, axes_of, names_of
+from bayesnb.decision.labelled import (
+    Names,
+    aligned,
+    axes_of,
+    features_of,
+    names_of,
+    require_one_order,
+)
 
 SUM_TOLERANCE = 1e-6  # admits probabilities kept in single precision
 MIN_EIGENVALUE = 1e-12  # of a correlation matrix, so that units play no part
@@ -52,7 +61,13 @@ def as_loss(value: ArrayLike | None, classes: Names, square: bool = False) -> Fl
     c = len(classes)
     if value is None:
         return 1 - np.eye(c)
-    actions = classes if square else names_of(value, 0)
+    if isinstance(value, Mapping):  # its keys may be the rows, or the columns
+        raise ValueError("loss must be a list of rows or a data frame, but is a dict")
+    actions, columns = names_of(value, 0), names_of(value, 1)
+    for named, other in ((actions, columns), (columns, actions)):
+        if other == list(range(c)):
+            require_one_order(named, classes, "the rows and the columns of loss")
+    actions = classes if square else actions
     loss = as_floats(aligned(value, "loss", actions, classes), "loss")
     rows = len(loss) if loss.ndim and loss.size and not square else c
     rule = f"loss must have shape ({c if square else 'actions'}, {c})"
@@ -65,6 +80,8 @@ def as_points(value: ArrayLike, name: str, dimension: int, features: Names) -> A
     """Points of shape (..., dimension). With one feature, that axis may be left out."""
     if features and (dimension > 1 or len(axes_of(value)) > 1):
         value = aligned(value, name, features)
+    elif features and names_of(value, 0) != features:  # a Series, of the one feature
+        aligned(dict.fromkeys(features_of(value) or features), name, features)
     points = as_numbers(value, name)
     if dimension == 1 and (points.ndim < 2 or points.shape[-1] != 1):
         return points[..., np.newaxis]

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
 from bayesnb.arguments import (
+    ArrayLike,
     Floats,
     as_choice,
     as_floats,

@@ -2,9 +2,7 @@
 
 from os import PathLike
 
-from numpy.typing import ArrayLike
-
-from bayesnb.arguments import Floats, require
+from bayesnb.arguments import ArrayLike, Floats, require
 from bayesnb.datasets import photograph
 from bayesnb.drawing.raster import fitted_size
 from bayesnb.imaging import resize

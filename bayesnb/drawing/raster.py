@@ -8,9 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, as_integer
+from bayesnb.arguments import Array, ArrayLike, as_integer
 from bayesnb.drawing.figure import Picture, canvas
 from bayesnb.drawing.style import GRAY, INK, WIDTH
 from bayesnb.drawing.text import ink, label, line_height, readout_height, stamp

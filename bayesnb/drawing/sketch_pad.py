@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from bayesnb.arguments import ArrayLike
 from bayesnb.decision import GaussianClassifier
 from bayesnb.drawing import plane
 from bayesnb.drawing.controls import menu, slider

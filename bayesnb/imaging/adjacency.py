@@ -5,9 +5,8 @@ A mask is True at the pixels whose gray level is in the set V.
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, as_choice
+from bayesnb.arguments import Array, ArrayLike, as_choice
 from bayesnb.imaging.arguments import as_mask, as_pixel
 
 ADJACENCIES: tuple[int | str, ...] = (4, 8, "m")

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayesnb.arguments import (
     Array,
+    ArrayLike,
     Floats,
     as_floats,
     as_integer,

@@ -1,9 +1,8 @@
 """A simulated camera's sensors: they average light, count photons, and fill up."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Floats, as_floats, as_generator, as_number
+from bayesnb.arguments import ArrayLike, Floats, as_floats, as_generator, as_number
 from bayesnb.imaging.arguments import as_not_negative, as_shape, as_stack
 from bayesnb.imaging.resampling import resize
 

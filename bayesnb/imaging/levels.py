@@ -1,9 +1,8 @@
 """Quantization: from amplitudes to a few gray levels."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, as_integer, as_numbers, require
+from bayesnb.arguments import Array, ArrayLike, as_integer, as_numbers, require
 from bayesnb.imaging.arguments import white_of
 
 

@@ -1,9 +1,8 @@
 """The largest object in each of many pictures."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array
+from bayesnb.arguments import Array, ArrayLike
 from bayesnb.imaging.adjacency import components
 from bayesnb.imaging.arguments import as_mask, as_stack
 

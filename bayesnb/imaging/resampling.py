@@ -1,9 +1,9 @@
 """Zooming and shrinking: new pixel locations, and then their gray levels."""
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import DTypeLike
 
-from bayesnb.arguments import Array, as_choice
+from bayesnb.arguments import Array, ArrayLike, as_choice
 from bayesnb.imaging.arguments import as_image, as_shape
 
 
@@ -21,7 +21,7 @@ def resize(image: ArrayLike, shape: tuple[int, int], method: str = "bilinear") -
 
     Returns
     -------
-    array
+    array of shape (new rows, new columns) or (new rows, new columns, channels)
         The resized image, with the same channels and dtype. Integers are rounded.
 
     Examples
@@ -44,7 +44,8 @@ def resize(image: ArrayLike, shape: tuple[int, int], method: str = "bilinear") -
             x = np.maximum(x, 0)  # beyond the outermost centres, hold the edge value
             k = np.floor(x).astype(int)
             f0, f1 = f.take(k, axis), f.take(np.minimum(k + 1, n - 1), axis)
-            t = np.expand_dims(x - k, 1 - axis).astype(_float_type(f))
+            t = (x - k).astype(_float_type(f))  # how far it is from f0 to f1
+            t = t[:, np.newaxis] if axis == 0 else t
             f = f0 + t * np.subtract(f1, f0, dtype=t.dtype)  # uint8 would wrap
         else:
             f = _area_means(f, m, axis)

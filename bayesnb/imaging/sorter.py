@@ -1,9 +1,16 @@
 """From a picture of the belt to the posteriors of the fish in it."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, as_integer, as_labels, as_numbers, require
+from bayesnb.arguments import (
+    Array,
+    ArrayLike,
+    Floats,
+    as_integer,
+    as_labels,
+    as_numbers,
+    require,
+)
 from bayesnb.decision import GaussianClassifier
 from bayesnb.imaging.camera import sample
 from bayesnb.imaging.objects import largest_component

@@ -1,9 +1,8 @@
 """From light to what is seen: simple models of the eye and of a screen."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayesnb.arguments import Array, Floats, require
+from bayesnb.arguments import Array, ArrayLike, Floats, require
 from bayesnb.imaging.arguments import as_not_negative, as_positive, require_matching
 
 LENS_TO_RETINA = 17.0  # mm

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
-from bayesnb import decision
+from bayesnb import datasets, decision
 from bayesnb.decision import BinaryClassifier, GaussianClassifier, Normal
 from tests.decision.random_cases import random_classes
 
@@ -47,8 +47,7 @@ def test_numbers_are_names_if_they_match_and_positions_if_pandas_chose_them():
 
 def test_a_classifiers_loss_is_matched_to_its_labels():
     expected = np.take(CLASSES, (MODEL.posterior(POINTS) @ LOSS.to_numpy().T).argmin(1))
-    for loss in (turned(LOSS), turned(LOSS).to_dict("index")):
-        assert_array_equal(MODEL.predict(X, loss), expected)
+    assert_array_equal(MODEL.predict(X, turned(LOSS)), expected)
     binary = BinaryClassifier.fit(X > 0, Y)
     normal = GaussianClassifier([6, 4], 1, [0.7, 0.3], CLASSES[:2])
     for model, loss in [(binary, LOSS), (normal, LOSS.iloc[:, :2])]:
@@ -82,7 +81,7 @@ def test_parameters_are_matched_to_the_classes_and_the_features():
     by_class = {name: turned(GROUPS[name].cov()) for name in reversed(CLASSES)}
     rows = [MEANS.iloc[0], turned(MEANS.iloc[1]), turned(MEANS.iloc[2]).to_dict()]
     for means in (MEANS.iloc[TURN], rows, dict(zip(CLASSES, rows, strict=True))):
-        for covariances in (by_class, [by_class[name] for name in CLASSES]):
+        for covariances in (by_class, X.groupby(Y).cov()):
             model = GaussianClassifier(means, covariances, labels=CLASSES)
             assert_allclose(model.means, MEANS)
             assert_allclose(model.covariances, [GROUPS[name].cov() for name in CLASSES])
@@ -130,6 +129,14 @@ def test_a_normal_matches_its_covariance_and_its_linear_map():
     assert_allclose(normal.transform(A.iloc[TURN]).pdf(mapped[["v", "u"]]), expected)
 
 
+def test_a_frame_keeps_its_names_through_split():
+    train, test, y, _ = datasets.split(X, Y, rng=0)
+    model = GaussianClassifier.fit(train, y)
+    assert_allclose(
+        model.posterior(test.iloc[:, TURN]), model.posterior(test.to_numpy())
+    )
+
+
 def test_rows_that_were_shuffled_together_are_accepted():
     rows = X.sample(frac=1, random_state=0)
     assert_allclose(GaussianClassifier.fit(rows, Y[rows.index]).means, MEANS)
@@ -157,6 +164,15 @@ TABLE = pd.DataFrame([PRIORS, PRIORS], ["a", "b"])
         (lambda: decision.posterior(TABLE, TABLE[::-1]), "likelihood and prior .* index"),
         (lambda: decision.bayes_action(MODEL.posterior(X), LOSS), "loss .*same names"),
         (lambda: decision.conditional_risk(MISSPELT, LOSS), "loss .*'salmon'"),
+        (lambda: MODEL.predict(X, LOSS.to_dict()), "loss .* is a dict"),
+        (lambda: MODEL.predict(X, turned(LOSS).reset_index(drop=True)), "only one"),
+        (lambda: MODEL.predict(X, turned(LOSS).set_axis(range(3), axis=1)), "only one"),
+        (lambda: GaussianClassifier(PRIORS, [1, 2, 3], labels=CLASSES[::-1]), "only one"),
+        (lambda: GaussianClassifier(MEANS, 1, [0.6, 0.3, 0.1], CLASSES[::-1]), "only one"),
+        (lambda: GaussianClassifier([0, 2], 1, {0: 0.1, 1: 0.9}, [1, 2]), r"has \[0\]"),
+        (lambda: GaussianClassifier.fit(X[["mass"]], Y).predict(X["light"]), "'light'"),
+        (lambda: GaussianClassifier.fit(X["mass"], Y).predict(X[["light"]]), "'light'"),
+        (lambda: Normal.fit(X["mass"]).pdf(X["light"]), "'light'"),
         (lambda: GaussianClassifier.fit(X, Y[::-1]), "X and y .* same index"),
         (lambda: BinaryClassifier.fit(X[::-1] > 0, Y), "X and y .* same index"),
         (lambda: GaussianClassifier.fit(X["mass"][1:], Y[:-1]), "X and y .* same index"),
