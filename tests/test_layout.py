@@ -10,8 +10,8 @@ from bayesnb import datasets, decision, imaging, plots, practice
 from bayesnb.practice import keys
 from tests.commands import ROOT
 
-PARTS = """arguments decision imaging datasets drawing chapters plots explorers practice course
-    grading cli __main__""".split()  # noqa: SIM905
+PARTS = """arguments labelled decision imaging datasets drawing chapters plots explorers
+    practice course grading cli __main__""".split()  # noqa: SIM905
 GRADING = """store assignment submissions running migration standing reports records marking
     batch simulate nbgrader_course""".split()  # noqa: SIM905
 MODULES = sorted(

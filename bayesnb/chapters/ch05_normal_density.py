@@ -145,7 +145,7 @@ def fitted_ellipses(
         The class of each point. A class needs three or more points, not all on a line.
     alt : str
         What the picture shows, for a reader who cannot see it.
-    **settings
+    **settings : keyword arguments
         Passed on to `canvas`: for example `xlabel`, `xlim` or `height`.
 
     Returns

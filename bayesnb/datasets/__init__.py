@@ -9,20 +9,3 @@ from bayesnb.datasets.scene import belt_scene
 from bayesnb.datasets.simulated import FISH, SALMON, SEA_BASS, fish
 from bayesnb.datasets.spectra import cie, color_checker
 from bayesnb.datasets.tables import breast_cancer, digits, iris, penguins, split
-
-__all__ = [
-    "FISH",
-    "SALMON",
-    "SEA_BASS",
-    "belt_scene",
-    "breast_cancer",
-    "cie",
-    "color_checker",
-    "digits",
-    "fish",
-    "fish_on_belt",
-    "iris",
-    "penguins",
-    "photograph",
-    "split",
-]

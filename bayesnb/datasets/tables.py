@@ -16,7 +16,7 @@ from bayesnb.arguments import (
     as_number,
     as_numbers,
 )
-from bayesnb.imaging.arguments import require_same_labels
+from bayesnb.labelled import names_of, require_same_rows
 
 DATA = Path(__file__).parent / "data"
 
@@ -163,8 +163,7 @@ def split(
     """
     rows = np.atleast_1d(as_numbers(X, "X"))
     labels, rng = as_labels(y, "y", len(rows)), as_generator(rng)
-    if hasattr(X, "axes") and hasattr(y, "axes"):  # both come from pandas
-        require_same_labels("X and y", X.axes[0], y.axes[0])
+    require_same_rows(names_of(X, 0), names_of(y, 0), "X and y")
     held_out = as_number(held_out, "held_out", 0, 1)
     is_test = np.zeros(len(rows), bool)
     for label in np.unique(labels):

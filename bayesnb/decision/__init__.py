@@ -18,20 +18,3 @@ from bayesnb.decision.rules import (
     likelihood_ratio_threshold,
     posterior,
 )
-
-__all__ = [
-    "BinaryClassifier",
-    "Boundary",
-    "Classifier",
-    "GaussianClassifier",
-    "Normal",
-    "bayes_action",
-    "bayes_error",
-    "bayes_risk",
-    "bhattacharyya_bound",
-    "chernoff_bound",
-    "conditional_risk",
-    "likelihood_ratio_threshold",
-    "name_quadric",
-    "posterior",
-]

@@ -7,8 +7,8 @@ import numpy as np
 from bayesnb.arguments import Array, ArrayLike, Floats, as_number, require
 from bayesnb.decision.blocks import in_blocks
 from bayesnb.decision.classifier import Classifier, split_by_class
-from bayesnb.decision.labelled import features_of, with_names
 from bayesnb.decision.validation import as_samples
+from bayesnb.labelled import features_of, with_names
 
 
 class BinaryClassifier(Classifier):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bayesnb.arguments import ArrayLike, Floats, as_floats
-from bayesnb.decision.labelled import Names
 from bayesnb.decision.validation import as_points
+from bayesnb.labelled import Names
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,9 @@ class Boundary:
 
     Attributes
     ----------
-    W, w, w0, features
-        As given.
+    W : array of shape (d, d)
+    w : array of shape (d,)
+    w0 : float
 
     Examples
     --------

@@ -12,14 +12,14 @@ import numpy as np
 from bayesnb.arguments import Array, ArrayLike, Floats, as_integer, as_labels, require
 from bayesnb.decision.blocks import RowError, in_blocks
 from bayesnb.decision.boundary import Boundary
-from bayesnb.decision.labelled import (
+from bayesnb.decision.rules import first_true, least_risk
+from bayesnb.decision.validation import as_distribution, as_loss, as_samples, frozen
+from bayesnb.labelled import (
     aligned,
     names_of,
     require_one_order,
     require_same_rows,
 )
-from bayesnb.decision.rules import first_true, least_risk
-from bayesnb.decision.validation import as_distribution, as_loss, as_samples, frozen
 
 
 def split_by_class(X: ArrayLike, y: ArrayLike) -> tuple[Array, list[Floats], Floats]:

@@ -15,7 +15,9 @@ from bayesnb.arguments import (
 )
 from bayesnb.decision.blocks import in_blocks
 from bayesnb.decision.classifier import Classifier, split_by_class
-from bayesnb.decision.labelled import (
+from bayesnb.decision.normal import Normal, mean_and_scatter
+from bayesnb.decision.validation import check_covariance, frozen
+from bayesnb.labelled import (
     aligned,
     axes_of,
     features_of,
@@ -23,8 +25,6 @@ from bayesnb.decision.labelled import (
     require_one_order,
     with_names,
 )
-from bayesnb.decision.normal import Normal, mean_and_scatter
-from bayesnb.decision.validation import check_covariance, frozen
 
 # If one class is very far away, the terms of wᵗx + w0 are so large that rounding hides
 # the difference between two others. Past this size, the whole discriminant is used.

@@ -14,8 +14,8 @@ from bayesnb.arguments import (
     require,
     require_shape,
 )
-from bayesnb.decision.labelled import aligned, features_of, names_of, with_names
 from bayesnb.decision.validation import as_points, as_samples, check_covariance, frozen
+from bayesnb.labelled import aligned, features_of, names_of, with_names
 
 
 def mean_and_scatter(samples: Floats) -> tuple[Floats, Floats]:
@@ -102,8 +102,11 @@ class Normal:
             raise ValueError(f"X needs more than {ddof} rows, but has {len(samples)}")
         mean, scatter = mean_and_scatter(samples)
         check_covariance(scatter, "the covariance of X")
-        mean = with_names(mean, features_of(X)) if np.ndim(X) == 2 else mean[0]
-        return cls(mean, scatter / (len(samples) - ddof))
+        normal = cls(
+            mean if np.ndim(X) == 2 else mean[0], scatter / (len(samples) - ddof)
+        )
+        normal._features = features_of(X)
+        return normal
 
     @property
     def std(self) -> Floats:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bayesnb.arguments import Array, ArrayLike, Floats, require_shape
-from bayesnb.decision.labelled import names_of, require_same_rows
 from bayesnb.decision.validation import as_distribution, as_loss, as_weights, classes_of
+from bayesnb.labelled import names_of, require_same_rows
 
 
 def posterior(likelihood: ArrayLike, prior: ArrayLike) -> Floats:

@@ -13,7 +13,7 @@ from bayesnb.arguments import (
     require,
     require_shape,
 )
-from bayesnb.decision.labelled import (
+from bayesnb.labelled import (
     Names,
     aligned,
     axes_of,

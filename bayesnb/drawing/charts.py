@@ -22,12 +22,12 @@ from bayesnb.arguments import (
     as_numbers,
 )
 from bayesnb.decision import GaussianClassifier, Normal
-from bayesnb.decision.labelled import aligned, names_of, require_same_rows
 from bayesnb.drawing import marks
 from bayesnb.drawing.figure import Picture, canvas
 from bayesnb.drawing.placement import label_curves
 from bayesnb.drawing.style import GRAY, INK, LOOKS, Look, looks_of, named_look
 from bayesnb.drawing.text import label
+from bayesnb.labelled import aligned, names_of, require_same_rows
 
 
 def curves(

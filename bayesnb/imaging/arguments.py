@@ -1,5 +1,6 @@
 """Checks of the arguments that are particular to images."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from bayesnb.arguments import (
     as_numbers,
     require,
 )
+from bayesnb.labelled import names_of, require_same_rows
 
 MAX_PIXELS = 80_000_000
 
@@ -102,19 +104,10 @@ def require_matching(**arguments: Any) -> None:
         raise ValueError(
             f"{names} have shapes that do not broadcast together: {shapes}"
         ) from None
-    # A pandas object's `axes` are its labels. NumPy pairs axes from the last one.
-    axes = [each.axes[::-1] for each in arguments.values() if hasattr(each, "axes")]
-    for labels in zip(*axes, strict=False):
-        require_same_labels(names, *labels)
-
-
-def require_same_labels(names: str, first: Any, *others: Any) -> None:
-    """Refuse pandas indexes that differ, because values are paired by position."""
-    if not all(first.equals(other) for other in others):
-        raise ValueError(
-            f"{names} must have the same pandas labels in the same order. Line them up "
-            "with .reindex(), or drop the labels with .to_numpy()"
-        )
+    for axis in range(-1, -1 - max(map(len, shapes)), -1):  # NumPy pairs from the last
+        given = [names_of(v, axis) for v in arguments.values() if np.ndim(v) >= -axis]
+        for first, second in pairwise(filter(None, given)):
+            require_same_rows(first, second, names)
 
 
 def white_of(image: Array, maximum: float | None) -> float:

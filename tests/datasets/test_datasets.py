@@ -38,10 +38,10 @@ def test_a_split_keeps_every_row_once_and_each_class_in_proportion():
 def test_a_split_refuses_pandas_rows_that_are_in_different_orders():
     table = pd.DataFrame({"length": [1.0, 2, 3, 4], "kind": list("aabb")})
     X, y = table[["length"]][::-1], table["kind"]
-    with pytest.raises(ValueError, match="X and y must have the same pandas labels"):
+    with pytest.raises(ValueError, match="X and y must have the same index"):
         datasets.split(X, y, rng=0)
     _, X_test, _, y_test = datasets.split(X, y.reindex(X.index), rng=0)
-    assert_array_equal(X_test[:, 0] > 2, y_test == "b")
+    assert_array_equal(X_test["length"] > 2, y_test == "b")
 
 
 def test_spectra_and_penguins_match_what_pandas_reads():

@@ -22,12 +22,12 @@ PATCHES = pd.DataFrame([[1.0, 0.2], [0.0, 1.0]], ["blue", "red"], LAMP.index)
 def test_pandas_labels_must_agree(function, first):
     assert_allclose(function(first, LAMP), function(first.to_numpy(), [1, 3]))
     for other in (LAMP[::-1], LAMP.rename({600: 650})):
-        with pytest.raises(ValueError, match="must have the same pandas labels"):
+        with pytest.raises(ValueError, match="must have the same index"):
             function(first, other)
 
 
 def test_a_lamp_and_a_sensitivity_must_list_the_same_wavelengths():
-    with pytest.raises(ValueError, match="sensitivity must have the same pandas"):
+    with pytest.raises(ValueError, match="sensitivity must have the same index"):
         imaging.relative_luminance([1, 0.2], LAMP, LAMP[::-1])
 
 

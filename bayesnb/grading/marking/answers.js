@@ -168,6 +168,7 @@ class AnswersPanel {
     const withControl = event.ctrlKey || event.metaKey;
     let action;
     if (key === "Escape") action = () => this.focus();
+    else if (key === "s" && withControl) action = () => this.keep(false);
     else if (key === "Enter" && (withControl || !(isControl || target === this.form.comment))) {
       action = () => event.repeat || this.forward(true);
     } else if (target === this.form.comment && key === "ArrowDown") {

@@ -29,8 +29,7 @@ function render({ model, el }) {
   });
   const root = element(
     "div",
-    // Keys that are pressed here must not reach the notebook, where D D deletes a cell.
-    { className: "bayesnb-desk", "data-lm-suppress-shortcuts": "true" },
+    { className: "bayesnb-desk" },
     element(
       "div",
       { className: "line" },

@@ -4,6 +4,8 @@
 /** An element with these properties and children. Strings always go in as text. */
 function element(tag, properties = {}, ...children) {
   const node = document.createElement(tag);
+  // Keys that are pressed here must not reach the notebook, where D D deletes a cell.
+  node.dataset.lmSuppressShortcuts = "true";
   for (const [name, value] of Object.entries(properties)) {
     if (name in node) node[name] = value;
     else node.setAttribute(name, value);

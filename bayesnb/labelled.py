@@ -63,8 +63,8 @@ def require_same_rows(first: Names, second: Names, both: str) -> None:
     """Refuse two indexes that differ, since either order could be the one meant."""
     if first and second and first != second:
         raise ValueError(
-            f"{both} must have the same index, in the same order. Match their rows "
-            "with .loc, or use .to_numpy() to pair them by position"
+            f"{both} must have the same index, in the same order. Line them up "
+            "with .reindex(), or use .to_numpy() to pair them by position"
         )
 
 
