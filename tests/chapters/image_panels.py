@@ -1,17 +1,10 @@
 """Comparing one panel of a picture's PNG with the image that it should show."""
 
 import numpy as np
-from matplotlib.colors import to_rgb
 
-from bayesnb.drawing.text import Label
-from tests.pictures import pixels_of
+from tests.pictures import labels_in, pixels_of
 
 INSIDE_FRAME = np.s_[2:-2, 2:-2]
-
-
-def rgb(color):
-    """A Matplotlib colour, from 0 to 255."""
-    return np.rint(255 * np.array(to_rgb(color)))
 
 
 def panel(picture, index):
@@ -46,34 +39,6 @@ def assert_shows(picture, index, image, atol=0.501, hidden=()):
     assert difference[INSIDE_FRAME].max() <= atol
 
 
-def labels_on(ax):
-    """Each label's text, and the point of the axes at its middle."""
-    return [
-        (each.text, ax.transData.inverted().transform(np.mean(box.get_points(), 0)))
-        for each in ax.findobj(Label)
-        for box in [each.get_window_extent()]
-    ]
-
-
-def segments(points):
-    """The straight pieces of a line that has gaps, each as a set of its two ends."""
-    return {
-        frozenset([tuple(start), tuple(end)])
-        for start, end in zip(points[:-1].tolist(), points[1:].tolist(), strict=True)
-        if np.isfinite([start, end]).all()
-    }
-
-
-def assert_written_in(picture, index, text, color):
-    """The darkest pixel of the label that has this text is of this colour."""
-    pixels = pixels_of(picture)[::-1].astype(int)
-    labels = picture.figure.axes[index].findobj(Label)
-    (box,) = [each.get_window_extent() for each in labels if text in each.text]
-    left, bottom, right, top = box.extents.round().astype(int)
-    ink = pixels[bottom:top, left:right].reshape(-1, 3)
-    assert np.abs(ink[ink.sum(axis=1).argmin()] - rgb(color)).max() < 25, text
-
-
 def assert_titled(picture, index, word):
     """This panel's title, and so not another's, names what was found in it."""
-    assert any(word in text for text, _ in labels_on(picture.figure.axes[index]))
+    assert any(word in text for text, _ in labels_in(picture.figure.axes[index]))

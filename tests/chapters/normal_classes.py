@@ -1,15 +1,27 @@
 """Normal classes worked out by SciPy, and checks that a panel shows them."""
 
-import re
-from types import SimpleNamespace
-
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, spatial, stats
 
 from bayesnb.drawing.style import GRAY, INK, LOOKS
-from bayesnb.drawing.text import Label
-from tests.pictures import lines_in, pixels_of, tinted_as
+from tests.pictures import labels_in, lines_in, still, tinted_as, written_as
+
+BASS, SALMON = stats.norm(6, 1.2), stats.norm(4, 1)
+
+
+def joints(x, prior=2 / 3):
+    """p(x | ω) P(ω): the sea bass's, and then the salmon's."""
+    return np.array([prior * BASS.pdf(x), (1 - prior) * SALMON.pdf(x)])
+
+
+def posteriors(x, prior=2 / 3):
+    return joints(x, prior) / joints(x, prior).sum(axis=0)
+
+
+def crossing(theta):
+    """The lightness at which the likelihood ratio is θ."""
+    return optimize.brentq(lambda x: BASS.pdf(x) / SALMON.pdf(x) - theta, 0, 10)
 
 
 class Classes:
@@ -40,43 +52,12 @@ def two_alike(means, covariance, prior=0.5):
     return Classes(means, [covariance] * 2, [prior, 1 - prior])
 
 
-def numbers_in(text):
-    found = re.findall(r"-?[0-9]+(?:\.[0-9]+)?", text.replace("−", "-"))
-    return [float(each) for each in found]
-
-
-def labels_in(ax):
-    """The text of each label, and its centre in the units of the axes."""
-    to_data = ax.transData.inverted().transform
-    return [
-        (each.text, to_data(each.get_window_extent().get_points().mean(axis=0)))
-        for each in ax.findobj(Label)
-    ]
-
-
-def still(picture):
-    """The picture with its PNG rendered once, for reading many colours."""
-    return SimpleNamespace(frame=picture.frame, figure=picture.figure)
-
-
-def written_as(picture, text, panel=0):
-    """The index of the class in whose colour a label is written."""
-    picture, ax = still(picture), picture.figure.axes[panel]
-    (label,) = [each for each in ax.findobj(Label) if each.text == text]
-    left, bottom, right, top = label.get_window_extent().extents.astype(int)
-    ink = 255 - pixels_of(picture)[::-1][bottom:top, left:right]
-    # Black lines may cross the label, so take its most colourful pixel.
-    up, across = np.unravel_index(np.ptp(ink, axis=2).argmax(), ink.shape[:2])
-    x, y = ax.transData.inverted().transform((left + across + 0.5, bottom + up + 0.5))
-    return tinted_as(picture, x, y, panel)
-
-
-def assert_contour(points, mean, covariance, distance=1):
+def assert_contour(points, mean, covariance, distance=1, rtol=1e-7):
     """The points go right round the mean, at this Mahalanobis distance."""
     found = spatial.distance.cdist(
         points, [mean], "mahalanobis", VI=np.linalg.inv(covariance)
     )
-    assert_allclose(found, distance)
+    assert_allclose(found, distance, rtol=rtol)
     width = 2 * distance * np.sqrt(np.diag(covariance))
     assert_allclose(np.ptp(points, axis=0), width, rtol=0.01)
 

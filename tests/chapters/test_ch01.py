@@ -6,21 +6,19 @@ from matplotlib.text import Annotation
 
 from bayesnb import datasets, decision, explorers, plots
 from bayesnb.drawing.style import BLUE, GRAY, ORANGE
-from tests.chapters.test_ch00 import (
-    BASS,
-    SALMON,
-    crossing,
+from tests.chapters.normal_classes import BASS, SALMON, crossing, joints, posteriors
+from tests.pictures import (
+    colour_at,
     curve_in,
     dot_in,
-    joints,
-    label_in,
+    drawn,
     labels_in,
-    numbers,
+    lines_in,
     place_of,
-    posteriors,
+    readout_numbers,
+    tinted_as,
     written_as,
 )
-from tests.pictures import colour_at, drawn, lines_in, tinted_as
 
 
 @pytest.mark.parametrize("species", [(0, 1), (1, 0)])
@@ -33,7 +31,7 @@ def test_each_fish_on_the_belt_has_its_own_gray_number_and_name(species):
         assert colour_at(picture, place, 0) == pytest.approx([value / 10] * 3, abs=0.01)
         assert place_of(ax, str(value))[0] == pytest.approx(place)
         assert place_of(ax, name)[0] == pytest.approx(place)
-        assert written_as(picture, label_in(ax, name)) == kind
+        assert written_as(picture, name) == kind
         for heading, text in [("lightness", str(value)), ("species", name)]:
             assert place_of(ax, heading)[1] == pytest.approx(place_of(ax, text)[1])
 
@@ -56,7 +54,7 @@ def test_the_shaded_strip_has_the_area_that_its_note_gives(kind, low, high):
     assert (x.min(), x.max()) == (low, high)
     assert y[y > 0] == pytest.approx(exact.pdf(x[y > 0]))
     assert np.trapezoid(y, x) == pytest.approx(area, abs=5e-4)
-    assert any(each.text.startswith(f"area {area:.3f}") for each in labels_in(ax))
+    assert any(text.startswith(f"area {area:.3f}") for text, _ in labels_in(ax))
     assert tinted_as(picture, (low + high) / 2, 0.02) == kind
     (arrow,) = ax.findobj(Annotation)
     assert strip.contains_point(arrow.xy)
@@ -77,18 +75,15 @@ def test_each_pile_holds_a_dot_for_each_fish(values, pale, dark):
         dots = [np.vstack(lines_in(ax, color)) for color in (BLUE, ORANGE)]
         assert len(np.unique(np.vstack(dots), axis=0)) == 1000
         for pile, (bass, salmon) in {"pale": pale, "dark": dark}.items():
-            on_left = place_of(ax, f"“{pile}”")[0] < divide
+            on_left = place_of(ax, f"*“{pile}”")[0] < divide
             counts = [np.sum((each[:, 0] < divide) == on_left) for each in dots]
             assert counts == [bass, salmon]
             total = bass + salmon
-            names = f" {bass} sea bass", f" {salmon} salmon"
-            formula = f"| {pile}) = {bass} / {total} = {bass / total:.2f}"
+            names = f"● {bass} sea bass", f"▲ {salmon} salmon"
+            formula = f"P(sea bass | {pile}) = {bass} / {total} = {bass / total:.2f}"
             for text in (*names, formula):
                 assert (place_of(ax, text)[0] < divide) == on_left
-            assert [written_as(explorer, label_in(ax, name)) for name in names] == [
-                0,
-                1,
-            ]
+            assert [written_as(explorer, name) for name in names] == [0, 1]
 
 
 @pytest.mark.parametrize(("prior", "lightness"), [(0.67, 5.0), (0.2, 6.3)])
@@ -110,7 +105,7 @@ def test_the_panels_are_the_likelihoods_the_joints_and_the_posteriors(prior, lig
         x, evidence = curve_in(axes[1], GRAY)
         assert evidence == pytest.approx(joints(x, prior).sum(axis=0))
         for kind, name in enumerate(["sea bass", "salmon"]):
-            assert written_as(explorer, label_in(axes[0], name)) == kind
+            assert written_as(explorer, name) == kind
             assert np.argmax(panels[0](place_of(axes[0], name)[0])) == kind
 
 
@@ -118,7 +113,7 @@ def test_the_panels_are_the_likelihoods_the_joints_and_the_posteriors(prior, lig
 def test_the_posteriors_cross_where_the_joints_are_equal(prior, quoted):
     exact = crossing((1 - prior) / prior)
     expected = [5, round(posteriors(5, prior)[0], 2), round(exact, 2)]
-    assert numbers(explorers.posterior(), prior=prior) == expected
+    assert readout_numbers(explorers.posterior(), prior=prior) == expected
     assert round(exact, 1) == quoted
 
 

@@ -6,19 +6,18 @@ from scipy import integrate
 
 from bayesnb import explorers
 from bayesnb.drawing.style import BLUE, GRAY, INK, ORANGE, RED
-from tests.chapters.test_ch00 import (
-    BASS,
-    SALMON,
-    crossing,
+from tests.chapters.normal_classes import BASS, SALMON, crossing, posteriors
+from tests.pictures import (
+    colour_at,
     curve_in,
     dot_in,
-    label_in,
-    numbers,
+    drawn,
+    lines_in,
     place_of,
-    posteriors,
+    readout_numbers,
+    tinted_as,
     written_as,
 )
-from tests.pictures import colour_at, drawn, lines_in, tinted_as
 
 
 def risks(x, l12):
@@ -36,7 +35,7 @@ def assert_risk_curves(ax, l12):
 @pytest.mark.parametrize(("l12", "l21"), [(4, 1), (8, 2), (3, 3), (0.5, 8)])
 def test_risk_lines_meet_at_the_break_even_posterior(l12, l21):
     expected = [0.34 * l12, 0.66 * l21, l12 / (l12 + l21)]
-    shown = numbers(explorers.risk_lines(), l12=l12, l21=l21)
+    shown = readout_numbers(explorers.risk_lines(), l12=l12, l21=l21)
     assert shown == pytest.approx(expected, abs=0.006)
 
 
@@ -50,12 +49,14 @@ def test_the_lower_risk_line_tints_the_background(l12, l21, belief):
             dot = belief, np.interp(belief, [0, 1], ends)
             assert dot_in(ax, color) == pytest.approx(dot)
         assert lines_in(ax, GRAY)[0][:, 0] == pytest.approx([belief] * 2)
-        assert [
-            written_as(explorer, label_in(ax, name)) for name in ("λ₁₂", "λ₂₁")
-        ] == [0, 1]
+        assert [written_as(explorer, name) for name in ("λ₁₂", "λ₂₁")] == [0, 1]
         assert place_of(ax, "λ₁₂") == pytest.approx([0, l12], abs=0.6)
         assert place_of(ax, "λ₂₁") == pytest.approx([1, l21], abs=0.6)
-        assert place_of(ax, "as salmon")[0] < even < place_of(ax, "as sea bass")[0]
+        assert (
+            place_of(ax, "sell as salmon")[0]
+            < even
+            < place_of(ax, "sell as sea bass")[0]
+        )
     assert [tinted_as(explorer, even + step, 7) for step in (-0.01, 0.01)] == [1, 0]
 
 
@@ -75,7 +76,7 @@ def test_no_threshold_beats_the_bayes_risk():
     for threshold, quoted in [(4.6, 0.447), (5.4, 0.313), (6.0, 0.364)]:
         exact = 4 / 3 * SALMON.sf(threshold) + 2 / 3 * BASS.cdf(threshold)
         assert round(exact, 3) == quoted
-        assert numbers(explorer, threshold=threshold)[:2] == [quoted, 0.313]
+        assert readout_numbers(explorer, threshold=threshold)[:2] == [quoted, 0.313]
 
 
 @pytest.mark.parametrize(("threshold", "l12"), [(4.6, 4), (6.5, 2)])
@@ -87,8 +88,8 @@ def test_the_needless_loss_is_red_in_both_panels(threshold, l12):
     with drawn(explorer, threshold=threshold, l12=l12) as (left, right):
         assert_risk_curves(left, l12)
         assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
-        for action, name in enumerate(["as sea bass", "as salmon"]):
-            assert written_as(explorer, label_in(left, name)) == action
+        for action, name in enumerate(["*as sea bass", "*as salmon"]):
+            assert written_as(explorer, name) == action
         x, y = curve_in(right, INK)
         assert y == pytest.approx(overall(x))
         yours, least = [threshold, overall(threshold)], [threshold, overall(best)]
@@ -115,7 +116,7 @@ def test_the_needless_loss_is_red_in_both_panels(threshold, l12):
 )
 def test_the_region_starts_where_the_ratio_reaches_theta(l12, l21, prior):
     theta = l12 * (1 - prior) / (l21 * prior)
-    shown = numbers(explorers.likelihood_ratio(), l12=l12, l21=l21, prior=prior)
+    shown = readout_numbers(explorers.likelihood_ratio(), l12=l12, l21=l21, prior=prior)
     assert shown[-2:] == pytest.approx([theta, crossing(theta)], abs=0.006)
 
 
@@ -149,9 +150,13 @@ def test_the_reject_band_and_the_price_at_which_it_closes():
     low, high = 2 / 3 * BASS.cdf(ends) + SALMON.cdf(ends) / 3
     risk = integrate.quad(least, -2, 14, points=ends)[0]
     explorer = explorers.reject_band()
-    assert numbers(explorer) == [round(100 * (high - low)), round(risk, 3)] == [46, 0.2]
-    assert numbers(explorer, price=0.75)[0] > 0
-    assert numbers(explorer, price=0.8) == [0, 0.313]
+    assert (
+        readout_numbers(explorer)
+        == [round(100 * (high - low)), round(risk, 3)]
+        == [46, 0.2]
+    )
+    assert readout_numbers(explorer, price=0.75)[0] > 0
+    assert readout_numbers(explorer, price=0.8) == [0, 0.313]
 
 
 @pytest.mark.parametrize("price", [0.3, 0.55])
@@ -162,7 +167,10 @@ def test_the_gray_band_is_where_inspecting_has_the_least_risk(price):
         assert_risk_curves(ax, 4)
         assert lines_in(ax, INK)[0][:, 1] == pytest.approx([price] * 2)
         assert (
-            place_of(ax, "as salmon")[0] < low < high < place_of(ax, "as sea bass")[0]
+            place_of(ax, "sell as salmon")[0]
+            < low
+            < high
+            < place_of(ax, "sell as sea bass")[0]
         )
     places = low - 0.03, low + 0.03, high - 0.03, high + 0.03
     assert [tinted_as(explorer, x, 1.9) for x in places] == [1, None, None, 0]

@@ -7,19 +7,18 @@ from scipy import optimize, stats
 
 from bayesnb import datasets, decision, explorers
 from bayesnb.drawing.style import BLUE, COLORS, GRAY, INK, ORANGE, RED
-from tests.chapters.test_ch00 import (
-    BASS,
-    SALMON,
-    crossing,
+from tests.chapters.normal_classes import BASS, SALMON, crossing, joints
+from tests.pictures import (
     curve_in,
     dot_in,
-    joints,
+    drawn,
     label_in,
-    numbers,
+    lines_in,
     place_of,
+    readout_numbers,
+    tinted_as,
     written_as,
 )
-from tests.pictures import drawn, lines_in, tinted_as
 
 
 def areas(threshold, prior):
@@ -45,7 +44,7 @@ def shaded(ax, color):
 def test_the_error_is_two_areas_and_the_least_is_unavoidable(threshold, prior):
     parts = areas(threshold, prior)
     least = bayes_error(prior)
-    shown = numbers(explorers.error_areas(), threshold=threshold, prior=prior)
+    shown = readout_numbers(explorers.error_areas(), threshold=threshold, prior=prior)
     expected = [*parts, parts.sum(), least, parts.sum() - least]
     assert shown == pytest.approx(expected, abs=6e-5)
 
@@ -57,9 +56,9 @@ def test_the_shading_is_the_error_and_its_red_part_is_reducible(threshold, prior
         for kind, (color, name) in enumerate([(BLUE, "sea bass"), (ORANGE, "salmon")]):
             x, y = curve_in(ax, color)
             assert y == pytest.approx(joints(x, prior)[kind])
-            assert written_as(explorer, label_in(ax, name)) == kind
+            assert written_as(explorer, name) == kind
             assert joints(place_of(ax, name)[0], prior).argmax() == kind
-        on_left, on_right = label_in(ax, "←").text.split("←")
+        on_left, on_right = label_in(ax, "*←*").text.split("←")
         assert "salmon" in on_left and "sea bass" in on_right
         assert lines_in(ax, INK)[0][:, 0] == pytest.approx([threshold] * 2)
         reducible = areas(threshold, prior).sum() - least
@@ -73,11 +72,11 @@ def test_the_shading_is_the_error_and_its_red_part_is_reducible(threshold, prior
 
 def test_four_times_the_fish_halve_the_bar_and_most_bars_cover():
     explorer = explorers.counted_error()
-    assert numbers(explorer)[2] == 0.074
-    assert numbers(explorer, n=400)[2] == pytest.approx(0.074 / 2, abs=0.002)
-    covered = [numbers(explorer, catch=catch)[3] for catch in range(1, 11)]
+    assert readout_numbers(explorer)[2] == 0.074
+    assert readout_numbers(explorer, n=400)[2] == pytest.approx(0.074 / 2, abs=0.002)
+    covered = [readout_numbers(explorer, catch=catch)[3] for catch in range(1, 11)]
     assert np.mean(covered) / 40 == pytest.approx(0.95, abs=0.025)
-    assert numbers(explorer, n=25, catch=1)[0] == 0
+    assert readout_numbers(explorer, n=25, catch=1)[0] == 0
 
 
 @pytest.mark.parametrize(("n", "catch"), [(100, 1), (25, 1), (1600, 3)])
@@ -101,7 +100,7 @@ def test_a_bar_is_two_standard_errors_and_red_if_it_misses(n, catch):
 
 @pytest.mark.parametrize(("threshold", "mean"), [(4.6, 6), (6.05, 6), (3, 4), (8, 9)])
 def test_the_roc_point_is_the_two_right_tails(threshold, mean):
-    shown = numbers(explorers.roc_point(), threshold=threshold, mean=mean)
+    shown = readout_numbers(explorers.roc_point(), threshold=threshold, mean=mean)
     assert shown == pytest.approx(
         stats.norm.sf(threshold, [mean, 4], [1.2, 1]), abs=0.005
     )
@@ -116,7 +115,7 @@ def test_the_shaded_tails_are_the_coordinates_of_the_roc_point(threshold, mean):
             assert y == pytest.approx(density.pdf(x))
             assert shaded(left, color) == pytest.approx(density.sf(threshold), abs=1e-3)
         for kind, name in enumerate(["sea bass", "salmon"]):
-            assert written_as(explorer, label_in(left, name)) == kind
+            assert written_as(explorer, name) == kind
             x = place_of(left, name)[0]
             assert np.argmax([bass.pdf(x), SALMON.pdf(x)]) == kind
         assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
@@ -133,10 +132,14 @@ def test_the_shaded_tails_are_the_coordinates_of_the_roc_point(threshold, mean):
 
 def test_the_minimax_threshold_is_equally_many_sigmas_from_both_means():
     explorer = explorers.wrong_season()
-    assert numbers(explorer) == [4.6, 0.173, 0.275]
+    assert readout_numbers(explorer) == [4.6, 0.173, 0.275]
     sigmas = 2 / (1.2 + 1)
     level = round(stats.norm.sf(sigmas), 3)
-    assert numbers(explorer, design=0.545) == [round(4 + sigmas, 2), level, level]
+    assert readout_numbers(explorer, design=0.545) == [
+        round(4 + sigmas, 2),
+        level,
+        level,
+    ]
 
 
 @pytest.mark.parametrize("design", [0.665, 0.2])

@@ -9,8 +9,18 @@ from scipy import special, stats
 
 from bayesnb import explorers, plots
 from bayesnb.drawing.style import COLORS, INK, LIGHT_GRAY, RED
-from tests.chapters.test_ch00 import curve_in, label_in, labels_in, place_of, written_as
-from tests.pictures import drawn, lines_in, moved, pixels_of, tinted_as
+from tests.pictures import (
+    curve_in,
+    drawn,
+    label_in,
+    labels_in,
+    lines_in,
+    moved,
+    pixels_of,
+    place_of,
+    tinted_as,
+    written_as,
+)
 
 NAMES = ["sea bass", "salmon", "trout"]
 MEANS, SPREADS = [[6, 7], [4, 6], [6, 4]], [[1.2, 0.8], [1, 0.8], [1, 0.6]]
@@ -50,7 +60,7 @@ def assert_regions(picture, ax, scores):
     for kind, name in enumerate(NAMES):
         text = f"ℛ{'₁₂₃'[kind]}: {name}"
         assert scores(place_of(ax, text)).argmax() == kind
-        assert written_as(picture, label_in(ax, text)) == kind
+        assert written_as(picture, text) == kind
     assert_boundaries(ax, INK, scores)
 
 
@@ -88,9 +98,9 @@ def test_the_networks_bars_are_the_posteriors_and_the_longest_wins(lightness, le
                 assert arrows[0][0] == pytest.approx(
                     [box.get_bbox().x1, box.get_center()[1]]
                 )
-        inputs = [label_in(ax, name).text.split("= ")[1] for name in ("x₁", "x₂")]
+        inputs = [label_in(ax, name).text.split("= ")[1] for name in ("*x₁*", "*x₂*")]
         assert inputs == [f"{lightness:.1f}", f"{length:.1f} dm"]
-        assert [e.text for e in labels_in(ax) if e.text in NAMES] == [NAMES[winner]]
+        assert [text for text, _ in labels_in(ax) if text in NAMES] == [NAMES[winner]]
 
 
 def test_the_winner_changes_at_the_lengths_that_the_text_gives():

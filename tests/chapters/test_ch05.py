@@ -7,30 +7,27 @@ from scipy import stats
 from scipy.spatial.distance import cdist, mahalanobis
 
 from bayesnb import datasets, decision, explorers, plots
-from bayesnb.drawing.style import BLUE, COLORS, GRAY, GREEN, INK, ORANGE, PURPLE, RED
-from tests.chapters.test_ch00 import (
+from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
+from tests.chapters.normal_classes import assert_contour
+from tests.pictures import (
+    assert_written_in,
     curve_in,
     dot_in,
-    label_in,
+    drawn,
+    is_written_in,
     labels_in,
-    numbers,
+    labels_like,
+    lines_in,
+    moved,
     place_of,
-    written_as,
+    readout_numbers,
 )
-from tests.pictures import drawn, lines_in, moved
 
 MEAN, COVARIANCE = np.array([6, 7]), np.array([[1.44, 0.75], [0.75, 0.64]])
 
 
 def distances(points, mean, covariance):
     return cdist(points, [mean], "mahalanobis", VI=np.linalg.inv(covariance))[:, 0]
-
-
-def assert_ellipse(points, mean, covariance, radius, tolerance=1e-6):
-    """The points are at this Mahalanobis distance, and go all the way round."""
-    assert distances(points, mean, covariance) == pytest.approx(radius, rel=tolerance)
-    width = 2 * radius * np.sqrt(np.diag(covariance))
-    assert np.ptp(points, axis=0) == pytest.approx(width, rel=0.01)
 
 
 def assert_sample(points, mean, covariance):
@@ -54,12 +51,10 @@ def test_the_quadrants_split_each_cloud_by_the_sign_of_the_product():
         upright, level = lines_in(ax, GRAY)
         assert [upright[0, 0], level[0, 1]] == mean
         assert len(labels_in(ax)) == 4
-        for sign in labels_in(ax):
+        for sign in labels_like(ax, "*"):
             corner = ax.transData.inverted().transform(sign.get_window_extent().min)
             assert sign.text == ("+" if np.prod(corner - mean) > 0 else "−")
-            assert (
-                COLORS[written_as(picture, sign)] == {"+": BLUE, "−": PURPLE}[sign.text]
-            )
+            assert is_written_in(picture, sign, {"+": BLUE, "−": PURPLE}[sign.text])
 
 
 @pytest.mark.parametrize(
@@ -80,7 +75,7 @@ def test_the_hill_is_the_density_and_its_contours_are_ellipses(
     assert height.max() == pytest.approx(exact.pdf(mean))
     assert dot_in(ax, INK) == pytest.approx(mean)
     for radius, contour in zip([1, 2, 3], lines_in(ax, BLUE), strict=True):
-        assert_ellipse(contour, mean, covariance, radius)
+        assert_contour(contour, mean, covariance, radius)
         place = place_of(ax, f"r = {radius}")
         assert distances([place], mean, covariance) == pytest.approx(radius, abs=0.3)
 
@@ -97,7 +92,7 @@ def test_each_species_has_its_own_points_ellipses_and_colour():
         dots, *ellipses = lines_in(ax, color)
         assert dots == pytest.approx(own)
         for radius, ellipse in zip([1, 2], ellipses, strict=True):
-            assert_ellipse(ellipse, own.mean(axis=0), np.cov(own.T), radius)
+            assert_contour(ellipse, own.mean(axis=0), np.cov(own.T), radius)
 
 
 @pytest.mark.parametrize(("direction", "distance"), [(0, 1.5), (230, 2.2), (121, 0.8)])
@@ -108,13 +103,13 @@ def test_a_circle_and_an_ellipse_pass_through_the_fish(direction, distance):
     with drawn(explorer, direction=direction, distance=distance) as (ax,):
         cloud, ellipse = lines_in(ax, BLUE)
         assert_sample(cloud, MEAN, COVARIANCE)
-        assert_ellipse(ellipse, MEAN, COVARIANCE, r, tolerance=0.005)
-        assert_ellipse(curve_in(ax, PURPLE).T, MEAN, np.eye(2), distance)
+        assert_contour(ellipse, MEAN, COVARIANCE, r, rtol=0.005)
+        assert_contour(curve_in(ax, PURPLE).T, MEAN, np.eye(2), distance)
         assert lines_in(ax, INK)[0] == pytest.approx(np.array([MEAN, fish]))
         for name, color in [("Euclidean", PURPLE), ("Mahalanobis", BLUE)]:
-            assert COLORS[written_as(explorer, label_in(ax, name))] == color
+            assert_written_in(explorer, f"*{name}*", color)
     outside = np.sum(distances(cloud, MEAN, COVARIANCE) > r)
-    assert numbers(explorer) == [distance, round(r, 2), outside, len(cloud)]
+    assert readout_numbers(explorer) == [distance, round(r, 2), outside, len(cloud)]
 
 
 def test_the_distance_is_least_along_the_cloud_and_greatest_across_it():
@@ -133,7 +128,7 @@ def test_a_students_distance_drives_the_readout_and_the_contour():
     explorer = explorers.two_distances(lambda X, mean, _: np.hypot(*(X - mean).T))
     assert "r = 1.50" in explorer.readout
     with drawn(explorer) as (ax,):
-        assert_ellipse(lines_in(ax, BLUE)[1], MEAN, np.eye(2), 1.5, tolerance=0.005)
+        assert_contour(lines_in(ax, BLUE)[1], MEAN, np.eye(2), 1.5, rtol=0.005)
 
 
 @pytest.mark.parametrize(
@@ -167,11 +162,13 @@ def test_the_arrows_are_the_principal_axes_of_the_cloud(first, second, rho):
     with drawn(explorer, first=first, second=second, rho=rho) as (ax,):
         cloud, ellipse = lines_in(ax, BLUE)
         assert_sample(cloud, [0, 0], covariance)
-        assert_ellipse(ellipse, [0, 0], covariance, 2)
+        assert_contour(ellipse, [0, 0], covariance, 2)
         (box,) = lines_in(ax, GRAY)
         assert np.abs(box) == pytest.approx(np.tile([2 * first, 2 * second], (5, 1)))
         values, arrows = np.linalg.svd(covariance).S, lines_in(ax, INK)
-        for name, value, (tail, tip) in zip(["λ₁", "λ₂"], values, arrows, strict=True):
+        for name, value, (tail, tip) in zip(
+            ["2√λ₁", "2√λ₂"], values, arrows, strict=True
+        ):
             assert tail == pytest.approx([0, 0])
             assert covariance @ tip == pytest.approx(value * tip)
             assert np.hypot(*tip) == pytest.approx(2 * np.sqrt(value))
@@ -187,11 +184,11 @@ def test_the_cloud_and_its_ellipse_are_mapped_by_the_transpose(A):
         x, y = curve_in(left, BLUE), curve_in(right, BLUE)
         assert_sample(x.T, [1, 1], COVARIANCE)
         assert y == pytest.approx(A.T @ x)
-        assert_ellipse(curve_in(left, INK).T, [1, 1], COVARIANCE, 2)
-        assert_ellipse(curve_in(right, INK).T, centre, A.T @ COVARIANCE @ A, 2)
+        assert_contour(curve_in(left, INK).T, [1, 1], COVARIANCE, 2)
+        assert_contour(curve_in(right, INK).T, centre, A.T @ COVARIANCE @ A, 2)
         assert not lines_in(right, RED)
     with drawn(explorer, slip=True) as (_, right):
-        assert_ellipse(curve_in(right, RED).T, centre, A @ COVARIANCE @ A.T, 2)
+        assert_contour(curve_in(right, RED).T, centre, A @ COVARIANCE @ A.T, 2)
 
 
 def test_a_shear_removes_the_covariance_and_equal_columns_flatten_the_cloud():

@@ -24,13 +24,18 @@ from tests.chapters.normal_classes import (
     assert_outlines,
     assert_regions,
     assert_straight_boundary,
+    two_alike,
+)
+from tests.pictures import (
+    colour_at,
+    drawn,
     labels_in,
+    lines_in,
     numbers_in,
     still,
-    two_alike,
+    tinted_as,
     written_as,
 )
-from tests.pictures import colour_at, drawn, lines_in, tinted_as
 
 FISH_MEANS = [[6, 7], [4, 6]]
 

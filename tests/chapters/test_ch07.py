@@ -14,13 +14,18 @@ from tests.chapters.normal_classes import (
     assert_outlines,
     assert_regions,
     assert_straight_boundary,
+    two_alike,
+)
+from tests.pictures import (
+    drawn,
     labels_in,
+    lines_in,
+    moved,
     numbers_in,
     still,
-    two_alike,
+    tinted_as,
     written_as,
 )
-from tests.pictures import drawn, lines_in, moved, tinted_as
 
 MEANS, COVARIANCE = np.array([[6, 7], [4, 6]]), np.array([[1, 1], [1, 1.25]])
 

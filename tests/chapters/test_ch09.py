@@ -11,14 +11,17 @@ from sklearn.naive_bayes import BernoulliNB
 
 from bayesnb import datasets, explorers, plots
 from bayesnb.drawing.style import BLUE, GRAY, INK, ORANGE
-from tests.chapters.normal_classes import (
-    assert_regions,
+from tests.chapters.normal_classes import assert_regions
+from tests.pictures import (
+    colour_at,
+    drawn,
     labels_in,
+    lines_in,
+    moved,
     numbers_in,
     still,
     written_as,
 )
-from tests.pictures import colour_at, drawn, lines_in, moved
 
 
 def colours_of_digit(picture, panel):

@@ -7,8 +7,15 @@ from skimage.color import xyz2rgb
 
 from bayesnb import datasets, explorers, plots
 from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, PURPLE, RED
-from tests.chapters.image_panels import assert_written_in, cells, labels_on
-from tests.pictures import colour_at, drawn, lines_in, moved
+from tests.chapters.image_panels import cells
+from tests.pictures import (
+    assert_written_in,
+    colour_at,
+    drawn,
+    labels_in,
+    lines_in,
+    moved,
+)
 
 CIE, CHART = datasets.cie(), datasets.color_checker()
 NM, PATCHES = CIE.wavelength, np.array(list(CHART.values()))
@@ -74,10 +81,10 @@ def test_spectra_are_drawn_in_their_own_colours_above_the_rainbow():
     curves = [on_screen(np.column_stack([NM, values])) for values in series.values()]
     nearest = {
         name: np.linalg.norm(curves - on_screen(at), axis=2).min(axis=1).argmin()
-        for name, at in labels_on(ax)
+        for name, at in labels_in(ax)
     }
     assert nearest == {name: index for index, name in enumerate(series)}
-    assert_written_in(picture, 0, "red", RED)
+    assert_written_in(picture, "red", RED)
 
 
 def test_each_chart_has_scikit_images_colours_under_its_lamp():
@@ -85,7 +92,7 @@ def test_each_chart_has_scikit_images_colours_under_its_lamp():
     picture = plots.color_charts(lamps, alt="")
     for index, (name, lamp) in enumerate(lamps.items()):
         assert cells(picture, index, (4, 6)).reshape(24, 3) == srgb(PATCHES, lamp)
-        assert [text for text, _ in labels_on(picture.figure.axes[index])] == [name]
+        assert [text for text, _ in labels_in(picture.figure.axes[index])] == [name]
 
 
 @pytest.mark.parametrize("lamps", [{}, {"short": [1, 2]}, {"off": np.zeros(81)}, [1]])
@@ -113,7 +120,7 @@ def test_the_cursor_reads_true_on_every_ruler(metres, name):
         [1e9 * metres] * (name == "visible")
     )
     assert spectrum.readout.startswith(name)
-    labels = labels_on(ax)
+    labels = labels_in(ax)
     for ruler, value in {
         "wavelength (m)": metres,
         "frequency (Hz)": hertz,
@@ -133,7 +140,7 @@ def test_the_cursor_reads_true_on_every_ruler(metres, name):
 
 def test_the_bands_lie_in_order_and_the_visible_one_runs_from_blue_to_red():
     spectrum = explorers.along_the_spectrum()
-    place = {text: x for text, (x, _) in labels_on(spectrum.figure.axes[0])}
+    place = {text: x for text, (x, _) in labels_in(spectrum.figure.axes[0])}
     typical = {"gamma rays": -12, "soft X-rays": -9, "ultraviolet": -7, "visible": -6.3}
     typical |= {"infrared": -5, "microwaves": -2, "radio waves": 1}
     assert {name: place[name] for name in typical} == pytest.approx(typical, abs=0.6)

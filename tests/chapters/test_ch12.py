@@ -5,14 +5,8 @@ import pytest
 from scipy import stats
 
 from bayesnb import datasets, explorers
-from tests.chapters.image_panels import (
-    assert_shows,
-    assert_titled,
-    cells,
-    labels_on,
-    panel,
-)
-from tests.pictures import drawn, lines_in, moved
+from tests.chapters.image_panels import assert_shows, assert_titled, cells, panel
+from tests.pictures import drawn, labels_in, lines_in, moved
 
 
 def belt(rows, columns):
@@ -74,7 +68,7 @@ def test_the_image_is_illumination_times_reflectance(position, height, rng):
     lamp = np.s_[122:139, 5 * position - 8 : 5 * position + 9]
     assert_shows(table, 0, 255 * i / 1000, hidden=[lamp])
     assert_shows(table, 1, 255 * r, hidden=[np.s_[166:184]])  # the cards' names
-    names = dict(labels_on(table.figure.axes[1]))
+    names = dict(labels_in(table.figure.axes[1]))
     assert [r[round(y), round(x)] for x, y in (names["dark"], names["pale"])] == [
         0.3,
         0.8,

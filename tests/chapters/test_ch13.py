@@ -7,15 +7,8 @@ from skimage.measure import block_reduce
 
 from bayesnb import datasets, explorers, imaging, plots
 from bayesnb.drawing.style import GRAY, INK, PURPLE
-from tests.chapters.image_panels import (
-    assert_shows,
-    assert_titled,
-    assert_written_in,
-    cells,
-    labels_on,
-    panel,
-)
-from tests.pictures import drawn, lines_in, moved
+from tests.chapters.image_panels import assert_shows, assert_titled, cells, panel
+from tests.pictures import assert_written_in, drawn, labels_in, lines_in, moved
 
 
 def camera(side):
@@ -31,8 +24,8 @@ def levels_of(values, bits):
 @pytest.mark.parametrize(("period", "other", "spacing"), [(5, 20, 4), (8, 3, 2.5)])
 def test_the_dots_are_samples_of_the_first_wave(period, other, spacing):
     picture = plots.two_sampled_waves(period, other, spacing)
-    assert_written_in(picture, 0, f"repeats every {period} mm", INK)
-    assert_written_in(picture, 0, f"repeats every {other} mm", PURPLE)
+    assert_written_in(picture, f"repeats every {period} mm", INK)
+    assert_written_in(picture, f"repeats every {other} mm", PURPLE)
     (ax,) = picture.figure.axes
     (first, dots), (second,) = lines_in(ax, INK), lines_in(ax, PURPLE)
     assert dots[:, 0] == pytest.approx(np.linspace(0, 40, round(40 / spacing) + 1))
@@ -160,7 +153,7 @@ def test_the_errors_within_a_budget(budget, block, error, is_best):
     explorer, place = explorers.bit_budget(photo), blocks.index(block)
     with drawn(explorer, budget=budget, block=block) as (_, ax):
         (curve,), ((chosen,),) = lines_in(ax, INK), lines_in(ax, PURPLE)
-        written = {round(x): text for text, (x, _) in labels_on(ax) if "k=" in text}
+        written = {round(x): text for text, (x, _) in labels_in(ax) if "k=" in text}
     assert curve == pytest.approx(np.column_stack([range(7), errors]), nan_ok=True)
     assert chosen == pytest.approx([place, errors[place]])
     assert written == {x: f"k={bits}" for x, bits in enumerate(depths) if bits}

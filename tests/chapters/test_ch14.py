@@ -1,7 +1,5 @@
 """Chapter 14's grids and resized images, as they are drawn, and the reader's own images."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy import interpolate, ndimage
@@ -9,15 +7,17 @@ from scipy import interpolate, ndimage
 from bayesnb import datasets, explorers, imaging
 from bayesnb.chapters import ch14_zooming_and_shrinking as chapter
 from bayesnb.drawing.style import PURPLE, RED
-from tests.chapters.image_panels import (
-    assert_shows,
-    assert_titled,
+from tests.chapters.image_panels import assert_shows, assert_titled, cells
+from tests.pictures import (
     assert_written_in,
-    cells,
-    labels_on,
+    colour_at,
+    drawn,
+    labels_in,
+    lines_in,
+    moved,
+    numbers_in,
     segments,
 )
-from tests.pictures import colour_at, drawn, lines_in, moved
 
 PHOTOGRAPH_EXPLORERS = [explorers.zoomed_photograph, explorers.shrunk_photograph]
 TINY = np.array([[20, 120, 200], [60, 240, 160], [0, 90, 40]])
@@ -25,8 +25,7 @@ TINY = np.array([[20, 120, 200], [60, 240, 160], [0, 90, 40]])
 
 def last_line(explorer):
     """The numbers in the readout's last line."""
-    line = explorer.readout.splitlines()[-1]
-    return [float(each) for each in re.findall(r"\d+\.?\d*", line)]
+    return numbers_in(explorer.readout.splitlines()[-1])
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(5, 7), (4, 2)])
@@ -65,7 +64,7 @@ def test_the_patch_and_its_cuts_are_bilinear(x, y, corner, twist):
     with drawn(patch, x=x, y=y, corner=corner, twist=twist) as (square, cuts):
         (row, dot), (cut, cut_dot) = lines_in(square, RED), lines_in(cuts, RED)
         ((start, end),), (diagonal,) = lines_in(square, PURPLE), lines_in(cuts, PURPLE)
-        written = {text: at.round().tolist() for text, at in labels_on(square)}
+        written = {text: at.round().tolist() for text, at in labels_in(square)}
     assert np.vstack([row, dot]) == pytest.approx(np.array([[0, x], [1, x], [y, x]]))
     assert (start[0], end[0]) == (start[1], end[1])
     assert np.vstack([cut, cut_dot]) == pytest.approx(
@@ -85,8 +84,8 @@ def test_the_patch_and_its_cuts_are_bilinear(x, y, corner, twist):
 
 def test_the_key_has_the_colours_of_the_two_cuts():
     patch = explorers.bilinear_patch()
-    assert_written_in(patch, 1, "row", RED)
-    assert_written_in(patch, 1, "diagonal", PURPLE)
+    assert_written_in(patch, "*row*", RED, panel=1)
+    assert_written_in(patch, "*diagonal", PURPLE, panel=1)
 
 
 def test_the_cross_term_vanishes_when_the_corner_lies_in_the_plane():

@@ -15,14 +15,8 @@ from bayesnb.course.answer_key import run_keys
 from bayesnb.course.source import read_source
 from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
 from bayesnb.practice import Sheet
-from tests.chapters.image_panels import (
-    assert_shows,
-    assert_titled,
-    labels_on,
-    rgb,
-    segments,
-)
-from tests.pictures import colour_at, drawn, lines_in, moved
+from tests.chapters.image_panels import assert_shows, assert_titled
+from tests.pictures import colour_at, drawn, labels_in, lines_in, moved, rgb, segments
 
 SHEET = "15_pixel_relationships"
 SMALL = np.array([[3, 1, 2, 1], [2, 2, 0, 2], [1, 2, 1, 1], [1, 0, 1, 2]])
@@ -62,7 +56,7 @@ def assert_paper(picture, index, image, mask):
     """Each pixel has its value written on it, and those of V are yellow."""
     written = {
         (round(y), round(x)): int(text)
-        for text, (x, y) in labels_on(picture.figure.axes[index])
+        for text, (x, y) in labels_in(picture.figure.axes[index])
         if text.isdigit()
     }
     assert written == dict(np.ndenumerate(image))
@@ -127,7 +121,7 @@ def test_each_path_follows_its_links_in_the_fewest_steps(V):
             graph[p + q] = 1
         distances = csgraph.shortest_path(graph.reshape(16, 16), directed=False)
         fewest = distances.reshape(graph.shape)[3, 0, 0, 3]
-        names = dict(labels_on(axes[index]))
+        names = dict(labels_in(axes[index]))
         assert [names[end].round()[::-1].tolist() for end in "pq"] == [[3, 0], [0, 3]]
         assert_titled(explorer, index, f"{adjacency}-path")
         assert links_on(links) == pairs

@@ -8,13 +8,15 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from bayesnb import datasets, decision, explorers, imaging
 from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
-from tests.chapters.image_panels import (
-    assert_shows,
+from tests.chapters.image_panels import assert_shows
+from tests.pictures import (
     assert_written_in,
-    labels_on,
+    drawn,
+    labels_in,
+    lines_in,
+    moved,
     segments,
 )
-from tests.pictures import drawn, lines_in, moved
 
 LOSS = np.array([[0, 4], [1, 0]])
 BRIGHT = 480_000
@@ -106,7 +108,7 @@ def test_the_shop_plots_each_risk_and_rings_the_cheapest_that_passes(
         lines = [lines_in(ax, color) for color in (INK, PURPLE, GREEN, RED)]
     assert level[:, 1] == pytest.approx([target] * 2)
     for (rows, _), color in zip(losses, (INK, PURPLE, GREEN, RED), strict=True):
-        assert_written_in(shop, 0, f"{rows} × {3 * rows} pixels", color)
+        assert_written_in(shop, f"{rows} × {3 * rows} pixels", color)
     dots = {}
     for (rows, bits), (bar, (dot,), *_) in zip(losses, lines, strict=True):
         paid, dots[rows, bits] = losses[rows, bits][:fish], dot.tolist()
@@ -188,7 +190,7 @@ def test_the_clouds_move_with_the_lamp_and_the_boundary_with_training(
         (sea_bass,), (salmon,), (boundary,) = (
             lines_in(ax, color) for color in (BLUE, ORANGE, RED)
         )
-        labels = dict(labels_on(ax))
+        labels = dict(labels_in(ax))
     catch = datasets.fish_on_belt(1000, rng=1)
     old = photographed(catch, 8, 4, 0, lamp=lamp / 100 if retrain else 1)[:300]
     new = photographed(catch, 8, 4, 0, lamp=lamp / 100)[300:]
@@ -203,8 +205,8 @@ def test_the_clouds_move_with_the_lamp_and_the_boundary_with_training(
     oracle.fit(known[found], catch.species[:300][found])
     # The two risks are equal where 4 P(salmon) = P(sea bass).
     assert oracle.predict_proba(boundary)[:, 0] == pytest.approx([0.8] * 2, abs=0.015)
-    assert_written_in(drift, 0, "● sea bass", BLUE)
-    assert_written_in(drift, 0, "▲ salmon", ORANGE)
+    assert_written_in(drift, "● sea bass", BLUE)
+    assert_written_in(drift, "▲ salmon", ORANGE)
     assert labels["← salmon"][0] < boundary[0, 0] < labels["sea bass →"][0]
 
 
