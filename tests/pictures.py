@@ -15,6 +15,8 @@ from bayesnb.drawing.style import COLORS, LOOKS
 from bayesnb.drawing.text import Label
 
 MAX_INK_ERROR = 25  # of 255: thin letters let a little of the background through
+KEY_STYLES = {"—": "-", "━": "-", "solid": "-", "- -": "--", "dashed": "--"}
+KEY_STYLES |= {"●": "o", "▲": "^", "◆": "D"}
 
 
 def moved(explorer, **values):
@@ -158,3 +160,21 @@ def written_as(picture, pattern, panel=0):
     picture, label = still(picture), label_in(picture.figure.axes[panel], pattern)
     found = (i for i, each in enumerate(COLORS) if is_written_in(picture, label, each))
     return next(found, None)
+
+
+def assert_key(picture, pattern, color, panel=0):
+    """An entry of a key has the colour of a line, and starts with its style or marker."""
+    assert_written_in(picture, pattern, color, panel)
+    ax = picture.figure.axes[panel]
+    (style,) = (
+        style
+        for start, style in KEY_STYLES.items()
+        if label_in(ax, pattern).text.startswith(start)
+    )
+    own = [line for line in ax.lines if same_color(line.get_color(), color)]
+    assert any(style in (line.get_linestyle(), line.get_marker()) for line in own)
+
+
+def assert_axes_named(ax, across, up):
+    """The horizontal and the vertical axis have these words in their names."""
+    assert across in ax.get_xlabel() and up in ax.get_ylabel()

@@ -8,6 +8,7 @@ from bayesnb import datasets, decision, explorers, plots
 from bayesnb.drawing.style import BLUE, GRAY, ORANGE
 from tests.chapters.normal_classes import BASS, SALMON, crossing, joints, posteriors
 from tests.pictures import (
+    assert_key,
     colour_at,
     curve_in,
     dot_in,
@@ -83,7 +84,8 @@ def test_each_pile_holds_a_dot_for_each_fish(values, pale, dark):
             formula = f"P(sea bass | {pile}) = {bass} / {total} = {bass / total:.2f}"
             for text in (*names, formula):
                 assert (place_of(ax, text)[0] < divide) == on_left
-            assert [written_as(explorer, name) for name in names] == [0, 1]
+            for name, color in zip(names, (BLUE, ORANGE), strict=True):
+                assert_key(explorer, name, color)
 
 
 @pytest.mark.parametrize(("prior", "lightness"), [(0.67, 5.0), (0.2, 6.3)])

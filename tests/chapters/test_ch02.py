@@ -8,6 +8,8 @@ from bayesnb import explorers
 from bayesnb.drawing.style import BLUE, GRAY, INK, ORANGE, RED
 from tests.chapters.normal_classes import BASS, SALMON, crossing, posteriors
 from tests.pictures import (
+    assert_axes_named,
+    assert_key,
     colour_at,
     curve_in,
     dot_in,
@@ -48,6 +50,7 @@ def test_the_lower_risk_line_tints_the_background(l12, l21, belief):
             assert risk == pytest.approx(np.interp(p, [0, 1], ends))
             dot = belief, np.interp(belief, [0, 1], ends)
             assert dot_in(ax, color) == pytest.approx(dot)
+        assert_axes_named(ax, "P(sea bass | x)", "risk")
         assert lines_in(ax, GRAY)[0][:, 0] == pytest.approx([belief] * 2)
         assert [written_as(explorer, name) for name in ("λ₁₂", "λ₂₁")] == [0, 1]
         assert place_of(ax, "λ₁₂") == pytest.approx([0, l12], abs=0.6)
@@ -88,8 +91,10 @@ def test_the_needless_loss_is_red_in_both_panels(threshold, l12):
     with drawn(explorer, threshold=threshold, l12=l12) as (left, right):
         assert_risk_curves(left, l12)
         assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
-        for action, name in enumerate(["*as sea bass", "*as salmon"]):
-            assert written_as(explorer, name) == action
+        assert_key(explorer, "*as sea bass", BLUE)
+        assert_key(explorer, "*as salmon", ORANGE)
+        assert_axes_named(left, "lightness", "conditional risk")
+        assert_axes_named(right, "threshold", "overall risk")
         x, y = curve_in(right, INK)
         assert y == pytest.approx(overall(x))
         yours, least = [threshold, overall(threshold)], [threshold, overall(best)]

@@ -9,6 +9,7 @@ from bayesnb import datasets, decision, explorers
 from bayesnb.drawing.style import BLUE, COLORS, GRAY, INK, ORANGE, RED
 from tests.chapters.normal_classes import BASS, SALMON, crossing, joints
 from tests.pictures import (
+    assert_axes_named,
     curve_in,
     dot_in,
     drawn,
@@ -119,6 +120,7 @@ def test_the_shaded_tails_are_the_coordinates_of_the_roc_point(threshold, mean):
             x = place_of(left, name)[0]
             assert np.argmax([bass.pdf(x), SALMON.pdf(x)]) == kind
         assert lines_in(left, INK)[0][:, 0] == pytest.approx([threshold] * 2)
+        assert_axes_named(right, "false-alarm", "hit")
         false_alarms, hits = curve_in(right, INK)
         point = SALMON.sf(threshold), bass.sf(threshold)
         assert dot_in(right, RED) == pytest.approx(point)
@@ -146,6 +148,7 @@ def test_the_minimax_threshold_is_equally_many_sigmas_from_both_means():
 def test_a_fixed_rules_line_touches_the_arch_of_the_bayes_error(design):
     threshold = crossing((1 - design) / design)
     with drawn(explorers.wrong_season(), design=design) as (ax,):
+        assert_axes_named(ax, "P(sea bass)", "error")
         priors, arch = curve_in(ax, GRAY)
         assert arch == pytest.approx([bayes_error(p) for p in priors], abs=1e-6)
         priors, line = curve_in(ax, INK)

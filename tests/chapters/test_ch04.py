@@ -8,8 +8,9 @@ from matplotlib.colors import same_color
 from scipy import special, stats
 
 from bayesnb import explorers, plots
-from bayesnb.drawing.style import COLORS, INK, LIGHT_GRAY, RED
+from bayesnb.drawing.style import COLORS, GRAY, INK, LIGHT_GRAY, RED
 from tests.pictures import (
+    assert_axes_named,
     curve_in,
     drawn,
     label_in,
@@ -62,6 +63,7 @@ def assert_regions(picture, ax, scores):
         assert scores(place_of(ax, text)).argmax() == kind
         assert written_as(picture, text) == kind
     assert_boundaries(ax, INK, scores)
+    assert_axes_named(ax, "lightness", "length")
 
 
 @pytest.mark.parametrize("prior", [PRIOR, (0.05, 0.35, 0.6)])
@@ -101,6 +103,28 @@ def test_the_networks_bars_are_the_posteriors_and_the_longest_wins(lightness, le
         inputs = [label_in(ax, name).text.split("= ")[1] for name in ("*x₁*", "*x₂*")]
         assert inputs == [f"{lightness:.1f}", f"{length:.1f} dm"]
         assert [text for text, _ in labels_in(ax) if text in NAMES] == [NAMES[winner]]
+
+
+def test_each_input_feeds_every_discriminant_and_each_of_those_feeds_the_maximum():
+    def box_at(point):
+        """The corner of the box that a point is in, or next to."""
+        (corner,) = {
+            box.get_xy()
+            for box in ax.patches
+            if box.get_bbox().padded(1, 0).contains(*point)
+        }
+        return corner
+
+    def joined(color):
+        return {(box_at(line[0]), box_at(line[1])) for line in lines_in(ax, color)}
+
+    with drawn(explorers.discriminant_network()) as (ax,):
+        inputs, scores, maximum = (
+            [box_at(place_of(ax, text)) for text in texts]
+            for texts in (["*x₁*", "*x₂*"], ["*g₁*", "*g₂*", "*g₃*"], ["max"])
+        )
+        assert joined(GRAY) == set(itertools.product(inputs, scores))
+        assert joined(LIGHT_GRAY) == set(itertools.product(scores, maximum))
 
 
 def test_the_winner_changes_at_the_lengths_that_the_text_gives():

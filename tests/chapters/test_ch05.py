@@ -10,7 +10,8 @@ from bayesnb import datasets, decision, explorers, plots
 from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
 from tests.chapters.normal_classes import assert_contour
 from tests.pictures import (
-    assert_written_in,
+    assert_axes_named,
+    assert_key,
     curve_in,
     dot_in,
     drawn,
@@ -107,7 +108,7 @@ def test_a_circle_and_an_ellipse_pass_through_the_fish(direction, distance):
         assert_contour(curve_in(ax, PURPLE).T, MEAN, np.eye(2), distance)
         assert lines_in(ax, INK)[0] == pytest.approx(np.array([MEAN, fish]))
         for name, color in [("Euclidean", PURPLE), ("Mahalanobis", BLUE)]:
-            assert_written_in(explorer, f"*{name}*", color)
+            assert_key(explorer, f"*{name}*", color)
     outside = np.sum(distances(cloud, MEAN, COVARIANCE) > r)
     assert readout_numbers(explorer) == [distance, round(r, 2), outside, len(cloud)]
 
@@ -163,6 +164,7 @@ def test_the_arrows_are_the_principal_axes_of_the_cloud(first, second, rho):
         cloud, ellipse = lines_in(ax, BLUE)
         assert_sample(cloud, [0, 0], covariance)
         assert_contour(ellipse, [0, 0], covariance, 2)
+        assert_axes_named(ax, "x₁", "x₂")
         (box,) = lines_in(ax, GRAY)
         assert np.abs(box) == pytest.approx(np.tile([2 * first, 2 * second], (5, 1)))
         values, arrows = np.linalg.svd(covariance).S, lines_in(ax, INK)
@@ -184,6 +186,7 @@ def test_the_cloud_and_its_ellipse_are_mapped_by_the_transpose(A):
         x, y = curve_in(left, BLUE), curve_in(right, BLUE)
         assert_sample(x.T, [1, 1], COVARIANCE)
         assert y == pytest.approx(A.T @ x)
+        assert_axes_named(right, "a₁₁x₁ + a₂₁x₂", "a₁₂x₁ + a₂₂x₂")
         assert_contour(curve_in(left, INK).T, [1, 1], COVARIANCE, 2)
         assert_contour(curve_in(right, INK).T, centre, A.T @ COVARIANCE @ A, 2)
         assert not lines_in(right, RED)

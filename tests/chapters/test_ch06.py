@@ -27,6 +27,7 @@ from tests.chapters.normal_classes import (
     two_alike,
 )
 from tests.pictures import (
+    assert_axes_named,
     colour_at,
     drawn,
     labels_in,
@@ -136,6 +137,8 @@ def test_the_boundary_slides_to_where_the_joints_tie(prior, sigma, fraction):
     )
     with drawn(explorer, prior=prior, sigma=sigma) as (left, right):
         assert_straight_boundary(explorer, classes)
+        assert_axes_named(left, "lightness", "length")
+        assert_axes_named(right, "P(sea bass)", "to the salmon")
         assert np.polyfit(*lines_in(left, LIGHT_GRAY)[0].T, 1) == approx([0.5, 4])
         for each, height in lines_in(right, GRAY)[0][::33]:
             assert height == approx(two_alike(FISH_MEANS, sigma**2, each).crossing())

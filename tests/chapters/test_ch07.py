@@ -17,6 +17,7 @@ from tests.chapters.normal_classes import (
     two_alike,
 )
 from tests.pictures import (
+    assert_axes_named,
     drawn,
     labels_in,
     lines_in,
@@ -59,6 +60,7 @@ def test_pooling_centres_each_class_and_shrinks_the_ellipse():
     within = LinearDiscriminantAnalysis(store_covariance=True).fit(X, y).covariance_
     assert_contour(lines_in(left, INK)[0], X.mean(axis=0), np.cov(X.T), 2)
     assert_contour(lines_in(right, INK)[0], [0, 0], within * 130 / 127, 2)
+    assert_axes_named(left, "sepal", "petal")
     assert left.viewLim.size == approx(right.viewLim.size)
     assert [labels_in(ax)[0][0] for ax in (left, right)] == ["total", "pooled"]
 

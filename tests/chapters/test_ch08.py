@@ -19,7 +19,7 @@ from tests.chapters.normal_classes import (
     assert_regions,
 )
 from tests.pictures import (
-    assert_written_in,
+    assert_key,
     drawn,
     labels_in,
     lines_in,
@@ -260,13 +260,14 @@ def test_errors_and_eigenvalues_match_a_separate_fit_on_the_same_splits(n, shrin
     with drawn(explorer, samples=n, shrinkage=shrinkage) as (left, right):
         shown = [dict(lines_in(left, color)[0])[n] for color in (PURPLE, INK)]
         assert lines_in(left, GRAY)[0][:, 0].tolist() == [n, n]
+        assert_key(explorer, "*case 2, no shrinkage", PURPLE)
+        assert_key(explorer, "*case 3", INK)
         used = shrunk_covariance(np.cov(groups[0][:n].T), shrinkage)
         for color, covariance in [(INK, used), (GRAY, np.cov(X[~y].T))]:
             eigenvalues = np.linalg.svd(covariance, compute_uv=False)
             assert lines_in(right, color)[0] == approx(np.c_[1:31, eigenvalues])
     errors = shrunk_error(splits, n, 0, pooled=True), shrunk_error(splits, n, shrinkage)
     assert shown == approx(errors)
-    assert_written_in(explorer, "◆ case 2, no shrinkage", PURPLE)
     assert numbers_in(explorer.readout)[2::2] == approx(errors, abs=0.0005)
 
 

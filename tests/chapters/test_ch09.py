@@ -13,6 +13,8 @@ from bayesnb import datasets, explorers, plots
 from bayesnb.drawing.style import BLUE, GRAY, INK, ORANGE
 from tests.chapters.normal_classes import assert_regions
 from tests.pictures import (
+    assert_axes_named,
+    assert_key,
     colour_at,
     drawn,
     labels_in,
@@ -94,6 +96,8 @@ def test_the_plane_cuts_the_cube_between_the_corners_of_the_two_classes(p, prior
         assert along_edges == approx(middles, abs=0.1)
         sides = dict(labels_in(chart))
         assert sides["▲ decide ω₂"][0] < 0 < sides["● decide ω₁"][0]
+        assert_key(explorer, "*decide ω₁", BLUE, panel=1)
+        assert_key(explorer, "*decide ω₂", ORANGE, panel=1)
         ticks = [tick.get_text() for tick in chart.get_yticklabels()]
         rows = np.array([ticks.index(name) for name in names])
         for color, own in [(BLUE, g > 0), (ORANGE, g < 0)]:
@@ -188,6 +192,7 @@ def test_a_flip_moves_g_by_the_weight_that_scikit_learn_finds(
             after
         )
         for ax in (page, weights):
+            assert_axes_named(ax, "column", "row")
             assert ax.patches[-1].get_center() == approx([column, row])
     assert np.array_equal(colours_of_digit(explorer, 0)[:, 0] < 0.5, x)
     assert colours_of_digit(explorer, 1) == approx(colours_of_weights(w), abs=0.02)

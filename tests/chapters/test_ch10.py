@@ -8,6 +8,7 @@ from skimage.transform import resize_local_mean
 from bayesnb import datasets, explorers, plots
 from bayesnb.drawing.style import GRAY, GREEN, INK, PURPLE, RED
 from tests.pictures import (
+    assert_axes_named,
     colour_at,
     drawn,
     labels_in,
@@ -35,6 +36,7 @@ def test_a_ring_is_on_the_pixel_that_its_label_names():
     picture = still(plots.marked_pixels(image, places, alt=""))
     (ax,) = picture.figure.axes
     assert ax.yaxis_inverted()
+    assert_axes_named(ax, "column", "row")
     for (ring,), (text, centre), place in zip(
         lines_in(ax), labels_in(ax), places.values(), strict=True
     ):

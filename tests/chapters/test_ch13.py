@@ -8,7 +8,14 @@ from skimage.measure import block_reduce
 from bayesnb import datasets, explorers, imaging, plots
 from bayesnb.drawing.style import GRAY, INK, PURPLE
 from tests.chapters.image_panels import assert_shows, assert_titled, cells, panel
-from tests.pictures import assert_written_in, drawn, labels_in, lines_in, moved
+from tests.pictures import (
+    assert_key,
+    assert_written_in,
+    drawn,
+    labels_in,
+    lines_in,
+    moved,
+)
 
 
 def camera(side):
@@ -41,6 +48,8 @@ def test_the_staircase_holds_the_middle_of_each_samples_bin(samples, bits):
         (curve, borders), (dots,), (stairs,) = (
             lines_in(ax, color) for color in (GRAY, INK, PURPLE)
         )
+        assert_key(scan, "*samples", INK)
+        assert_key(scan, "*stored", PURPLE)
     centres = np.arange(width / 2, 160, width)
     values = datasets.belt_scene(54, centres)
     levels = levels_of(values, bits)

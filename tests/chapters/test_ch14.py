@@ -9,7 +9,8 @@ from bayesnb.chapters import ch14_zooming_and_shrinking as chapter
 from bayesnb.drawing.style import PURPLE, RED
 from tests.chapters.image_panels import assert_shows, assert_titled, cells
 from tests.pictures import (
-    assert_written_in,
+    assert_axes_named,
+    assert_key,
     colour_at,
     drawn,
     labels_in,
@@ -66,6 +67,7 @@ def test_the_patch_and_its_cuts_are_bilinear(x, y, corner, twist):
         ((start, end),), (diagonal,) = lines_in(square, PURPLE), lines_in(cuts, PURPLE)
         written = {text: at.round().tolist() for text, at in labels_in(square)}
     assert np.vstack([row, dot]) == pytest.approx(np.array([[0, x], [1, x], [y, x]]))
+    assert_axes_named(square, "y (across)", "x (down)")
     assert (start[0], end[0]) == (start[1], end[1])
     assert np.vstack([cut, cut_dot]) == pytest.approx(
         np.array([[each, v((x, each))] for each in (0, 1, y)])
@@ -82,10 +84,11 @@ def test_the_patch_and_its_cuts_are_bilinear(x, y, corner, twist):
     assert last_line(patch) == [reached, corner]
 
 
-def test_the_key_has_the_colours_of_the_two_cuts():
+def test_the_key_has_the_colours_and_styles_of_the_two_cuts():
     patch = explorers.bilinear_patch()
-    assert_written_in(patch, "*row*", RED, panel=1)
-    assert_written_in(patch, "*diagonal", PURPLE, panel=1)
+    with drawn(patch):
+        assert_key(patch, "*row*", RED, panel=1)
+        assert_key(patch, "*diagonal", PURPLE, panel=1)
 
 
 def test_the_cross_term_vanishes_when_the_corner_lies_in_the_plane():

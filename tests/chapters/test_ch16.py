@@ -10,11 +10,14 @@ from bayesnb import datasets, decision, explorers, imaging
 from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, RED
 from tests.chapters.image_panels import assert_shows
 from tests.pictures import (
+    assert_axes_named,
+    assert_key,
     assert_written_in,
     drawn,
     labels_in,
     lines_in,
     moved,
+    place_of,
     segments,
 )
 
@@ -114,6 +117,8 @@ def test_the_shop_plots_each_risk_and_rings_the_cheapest_that_passes(
         paid, dots[rows, bits] = losses[rows, bits][:fish], dot.tolist()
         assert dot[0] == pytest.approx(rows * 3 * rows * bits, rel=0.041)
         assert dot[1] == pytest.approx(paid.mean())
+        name = place_of(ax, f"{rows} × {3 * rows} pixels")
+        assert name[0] == pytest.approx(dot[0], rel=0.25)
         (ends,) = segments(bar)
         expected = dot + np.outer([-2, 2], [0, stats.sem(paid)])
         assert np.array(sorted(ends)) == pytest.approx(expected)
@@ -191,6 +196,8 @@ def test_the_clouds_move_with_the_lamp_and_the_boundary_with_training(
             lines_in(ax, color) for color in (BLUE, ORANGE, RED)
         )
         labels = dict(labels_in(ax))
+        assert_key(drift, "● sea bass", BLUE)
+        assert_key(drift, "▲ salmon", ORANGE)
     catch = datasets.fish_on_belt(1000, rng=1)
     old = photographed(catch, 8, 4, 0, lamp=lamp / 100 if retrain else 1)[:300]
     new = photographed(catch, 8, 4, 0, lamp=lamp / 100)[300:]
@@ -205,8 +212,7 @@ def test_the_clouds_move_with_the_lamp_and_the_boundary_with_training(
     oracle.fit(known[found], catch.species[:300][found])
     # The two risks are equal where 4 P(salmon) = P(sea bass).
     assert oracle.predict_proba(boundary)[:, 0] == pytest.approx([0.8] * 2, abs=0.015)
-    assert_written_in(drift, "● sea bass", BLUE)
-    assert_written_in(drift, "▲ salmon", ORANGE)
+    assert_axes_named(ax, "lightness", "length")
     assert labels["← salmon"][0] < boundary[0, 0] < labels["sea bass →"][0]
 
 
