@@ -201,7 +201,8 @@ class Classifier(ABC):
     @staticmethod
     def _require_valid(X: Array, first_row: int) -> None:
         """Refuse values that a feature cannot take."""
-        require(np.isfinite(X), X, "X must be finite", first_row)
+        if not np.isfinite(np.vdot(X, X)):  # one sum is quicker than a look at each
+            require(np.isfinite(X), X, "X must be finite", first_row)
 
     @abstractmethod
     def _log_likelihood_ratio(self, i: int, j: int) -> tuple[Floats, Floats, float]:

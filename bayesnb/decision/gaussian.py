@@ -189,7 +189,8 @@ class GaussianClassifier(Classifier):
     def _scores(self, X: ArrayLike) -> Floats:
         """With a shared Σ the quadratic term drops out: g_i(x) = w_iᵗ x + w_i0."""
         if self._is_linear:
-            return (self._w @ np.transpose(X)).T + self._w0
+            w = self._w[:, :, np.newaxis]  # a column for each class
+            return (X @ w)[..., 0].T + self._w0
         return self.discriminants(X)
 
     def _log_likelihood_ratio(self, i: int, j: int) -> tuple[Floats, Floats, float]:
