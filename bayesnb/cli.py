@@ -1,5 +1,7 @@
 """The `bayesnb` command. Each subcommand imports what it needs, to start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -116,6 +118,9 @@ def grade(
     """Grade a class. Run it again at any time: no attempt and no mark is lost."""
     # The cores are for the notebooks, and NumPy's idle threads would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Searching the libraries' objects for garbage, again and again, is a tenth of a run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     from bayesnb.arguments import as_number
     from bayesnb.grading.batch import grade_class
     from bayesnb.grading.reports.gradebook import Gradebook

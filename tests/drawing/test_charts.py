@@ -10,8 +10,13 @@ from bayesnb import plots
 from bayesnb.decision import GaussianClassifier, Normal
 from bayesnb.drawing.charts import class_looks
 from bayesnb.drawing.style import BLUE, GRAY, GREEN, INK, ORANGE, looks_of
-from bayesnb.drawing.text import Label
-from tests.pictures import colour_at, lines_in, pixels_of, tinted_as
+from tests.pictures import (
+    assert_written_in,
+    colour_at,
+    labels_in,
+    lines_in,
+    tinted_as,
+)
 
 FISH = ["sea bass", "salmon"]
 VALUES = np.array([0.5, 0.6, 1.5, 2.5, 2.6, 2.7, 3.5])
@@ -23,25 +28,6 @@ X_SPECIES = ["salmon", "salmon", "sea bass", "sea bass", "sea bass", "sea bass"]
 def axes_of(picture):
     assert picture.frame  # this settles the layout
     return picture.figure.axes[0]
-
-
-def centres_of_labels(ax):
-    """Each label's text, and its centre in the units of the axes."""
-    to_data = ax.transData.inverted().transform
-    return {
-        each.text: to_data(each.get_window_extent().get_points().mean(axis=0))
-        for each in ax.artists
-        if isinstance(each, Label)
-    }
-
-
-def darkest_in_label(picture, text):
-    """The colour of a label's letters, as RGB from 0 to 1."""
-    pixels = pixels_of(picture)[::-1] / 255
-    (label,) = (each for each in picture.figure.findobj(Label) if each.text == text)
-    left, bottom, right, top = label.get_window_extent().extents.astype(int)
-    inside = pixels[bottom:top, left:right].reshape(-1, 3)
-    return inside[inside.sum(axis=1).argmin()]
 
 
 def tick_names(axis):
@@ -101,7 +87,7 @@ def test_curves_levels_places_and_error_bars_are_where_the_numbers_say():
     )
     level, place = lines_in(ax, GRAY)
     assert (set(level[:, 1]), set(place[:, 0])) == ({5}, {3})
-    centres = centres_of_labels(ax)
+    centres = dict(labels_in(ax))
     for name, y in {"salmon": salmon, "sea bass": sea_bass, "limit": [5] * 3}.items():
         across, up = centres[name]
         assert abs(up - np.interp(across, x, y)) < 1, name
@@ -118,8 +104,7 @@ def test_curves_levels_places_and_error_bars_are_where_the_numbers_say():
 def test_each_name_has_its_classs_colour_and_nothing_is_cut_off(picture):
     picture = picture()
     for name, colour in {"salmon": ORANGE, "sea bass": BLUE}.items():
-        found = darkest_in_label(picture, name)
-        np.testing.assert_allclose(found, to_rgb(colour), atol=0.1)
+        assert_written_in(picture, name, colour)
     low, high = axes_of(picture).get_ylim()
     assert low == 0 and 3 < high < 4
 
@@ -196,7 +181,7 @@ def test_each_bar_has_its_length_colour_and_number_beside_its_name(kind):
         kind({"salmon": 2, "total": -1, "sea bass": 0.5}), decimals=1, alt=""
     )
     ax = axes_of(picture)
-    rows, centres = tick_names(ax.yaxis), centres_of_labels(ax)
+    rows, centres = tick_names(ax.yaxis), dict(labels_in(ax))
     for name, value, text, colour in [
         ("salmon", 2, "2.0", ORANGE),
         ("total", -1, "−1.0", GRAY),
@@ -221,7 +206,7 @@ def test_a_table_has_each_number_under_its_names_and_larger_ones_are_darker(valu
     picture = plots.table(values, ["a", "b"], ["p", "q", "r"], alt="")
     ax = axes_of(picture)
     rows, columns = tick_names(ax.yaxis), tick_names(ax.xaxis)
-    centres, lightness = centres_of_labels(ax), {}
+    centres, lightness = dict(labels_in(ax)), {}
     for (row, column), value in NUMBERS.stack().items():
         x, y = columns[column], rows[row]
         text = str(value) if value > 0 else f"−{-value}"

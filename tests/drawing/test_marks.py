@@ -8,8 +8,14 @@ from bayesnb import plots
 from bayesnb.decision import Normal
 from bayesnb.drawing import marks, raster
 from bayesnb.drawing.style import BLUE, GRAY, INK, LOOKS
-from tests.drawing.test_charts import centres_of_labels, darkest_in_label
-from tests.pictures import colour_at, lines_in, pixels_of, tinted_as
+from tests.pictures import (
+    assert_written_in,
+    colour_at,
+    labels_in,
+    lines_in,
+    pixels_of,
+    tinted_as,
+)
 
 
 @pytest.fixture
@@ -45,7 +51,7 @@ def test_each_interval_has_its_winners_tint_and_name(ax):
     marks.shade_intervals(ax, x, winner, ["salmon", "sea bass", "trout"])
     picture, places = shown(ax), [0.2, 2.4, 2.6, 6.4, 6.6, 8.4, 8.6, 9.8]
     assert [tinted_as(picture, at, 3) for at in places] == [1, 1, 0, 0, 2, 2, 1, 1]
-    centres = centres_of_labels(ax)
+    centres = dict(labels_in(ax))
     assert [centres["sea bass"][0], centres["trout"][0]] == pytest.approx([4.5, 7.5])
 
 
@@ -123,10 +129,10 @@ def test_a_large_image_is_averaged_down_and_shows_no_moire():
 
 def test_numbers_are_written_on_their_own_pixels():
     picture = plots.images({"ramp": RAMP}, maximum=5, numbers=True, alt="")
-    centres = centres_of_labels(picture.figure.axes[0])
+    centres = dict(labels_in(picture.figure.axes[0]))
     for (row, column), value in np.ndenumerate(RAMP):
         np.testing.assert_allclose(centres[str(value)], (column, row), atol=1e-9)
-    assert darkest_in_label(picture, "5").max() < 0.3
+    assert_written_in(picture, "5", INK)
     down_the_zero = [colour_at(picture, 0, y)[0] for y in np.linspace(-0.2, 0.2, 20)]
     assert max(down_the_zero) > 0.7
 
@@ -134,7 +140,7 @@ def test_numbers_are_written_on_their_own_pixels():
 def test_each_image_is_under_its_own_title():
     picture = plots.images({"dark": [[0.2]], "pale": [[0.8]]}, alt="")
     grays = {
-        next(iter(centres_of_labels(ax))): colour_at(picture, 0, 0, panel)[0]
+        next(iter(dict(labels_in(ax)))): colour_at(picture, 0, 0, panel)[0]
         for panel, ax in enumerate(picture.figure.axes)
     }
     assert grays == {"dark": 0.2, "pale": 0.8}

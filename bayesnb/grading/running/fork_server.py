@@ -15,15 +15,16 @@ import sys
 import warnings
 from pathlib import Path
 
-from bayesnb.grading.running import child
-from bayesnb.grading.running.shell import make_shell
-
 PRELOADED = """matplotlib.pyplot matplotlib.backends.backend_agg nono_py pyseccomp
     numpy.random scipy.linalg scipy.special bayesnb.datasets"""
 
 
 def main(folder: str, *readable: str) -> None:
     """Answer {"fork": scratch}, which comes with two pipes, and {"end": pid}."""
+    gc.disable()  # loading libraries makes many objects, and no garbage
+    from bayesnb.grading.running import child
+    from bayesnb.grading.running.shell import make_shell
+
     for name in PRELOADED.split():
         with contextlib.suppress(Exception):  # the child reports what it cannot load
             importlib.import_module(name)
@@ -31,6 +32,7 @@ def main(folder: str, *readable: str) -> None:
     shell = make_shell(folder)
     shell.run_code_cell("pass")
     gc.freeze()  # so that collections in a child do not copy these pages
+    gc.enable()
     control, children = socket.socket(fileno=os.dup(0)), set[int]()
     try:
         while True:

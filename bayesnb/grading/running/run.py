@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, get_args
 
+from bayesnb.course.files import digest
 from bayesnb.grading.running import causes
 from bayesnb.grading.running.processes import Child, ChildLost, Launcher
 from bayesnb.grading.store.data import Failure
@@ -20,15 +21,26 @@ MAX_CHECKS_IN_A_STATEMENT = 100
 MAX_STATEMENTS_IN_A_CELL = 10_000
 MAX_LIMITS_IN_ALL = 60  # a whole notebook may take this many times a statement's limit
 MAX_SECOND_PASSES = 10
+MAX_VERDICTS_KEPT = 200
 
 Step = tuple[int, int]  # a cell, and the position of a statement in it
 
 
-class Key(NamedTuple):
+class Key:
     """An exercise as `check` knows it, and with the fresh inputs after the public ones."""
 
-    public: Exercise
-    full: Exercise
+    def __init__(self, public: Exercise, full: Exercise) -> None:
+        self.public, self.full = public, full
+        self._verdicts: dict[str, Verdict] = {}
+
+    def judge(self, outcomes: list[Outcome]) -> Verdict:
+        """The verdict on all the cases, or on the public ones if only those are given."""
+        exercise = self.full if len(outcomes) == len(self.full.cases) else self.public
+        seen = digest(repr(outcomes))  # most of a class gives one of a few results
+        verdict = self._verdicts.get(seen) or judge(exercise, outcomes)
+        if len(self._verdicts) < MAX_VERDICTS_KEPT:
+            self._verdicts[seen] = verdict
+        return verdict
 
 
 class Sighting(NamedTuple):
@@ -205,10 +217,9 @@ class _Walk:
         if name not in self.keys:
             self.child.send(cases=[])
         else:
-            _, outcomes, verdict = self._try(name, place, at_check=True)
-            public = self.keys[name].public
-            if verdict.status != "right" and len(outcomes) > len(public.cases):
-                verdict = judge(public, outcomes[: len(public.cases)])
+            outcomes = self._try(name, place, at_check=True).outcomes
+            key = self.keys[name]
+            verdict = key.judge(outcomes[: len(key.public.cases)])
         self.child.send(verdict=[verdict.status, verdict.message])
 
     def _try(self, name: str, place: Hashable, at_check: bool) -> Sighting:
@@ -229,7 +240,7 @@ class _Walk:
             for _ in exercise.cases:
                 outcomes.append(_as_outcome(self.child.receive("outcome")[1]))
                 self._begin(step)
-        sighting = Sighting(at_check, outcomes, judge(exercise, outcomes))
+        sighting = Sighting(at_check, outcomes, self.keys[name].judge(outcomes))
         self.run.sightings[name].append(sighting)
         return sighting
 

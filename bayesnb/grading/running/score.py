@@ -10,7 +10,6 @@ from bayesnb.grading.running.placement import Placement
 from bayesnb.grading.running.processes import Launcher
 from bayesnb.grading.running.run import Key, Run, Sighting, run_notebook
 from bayesnb.grading.store.data import GRADED, Answer, Cell, Failure, Result, Work
-from bayesnb.practice.judge import judge
 
 MAX_FAILURES_KEPT = 50
 FAILS_ON_FRESH_INPUTS = (
@@ -148,7 +147,7 @@ def _checked(
 
     message, evidence = verdict.message, verdict.evidence
     on_public = seen.outcomes[: len(key.public.cases)]
-    if on_public != seen.outcomes and judge(key.public, on_public).status == "right":
+    if on_public != seen.outcomes and key.judge(on_public).status == "right":
         message = FAILS_ON_FRESH_INPUTS
     if is_absent and own_error:
         message, evidence = "its cell failed.", f"{own_error.start}\n{own_error.error}"
