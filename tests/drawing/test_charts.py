@@ -258,7 +258,12 @@ def test_scatter_draws_a_data_frame_as_it_draws_the_array():
         ("curves", ([1], {}), {}, "series must not be empty"),
         ("bars", (pd.Series([1, 2], ["a", "a"]),), {}, "same name twice"),
         ("bars", ({},), {}, "heights must not be empty"),
-        ("table", (NUMBERS, ["A", "b"], ["p", "q", "r"]), {}, "must have just the names"),
+        (
+            "table",
+            (NUMBERS, ["A", "b"], ["p", "q", "r"]),
+            {},
+            "must have just the names",
+        ),
         ("histograms", (POINTS.length, LABELS[::-1]), {}, "same index"),
         ("histograms", (VALUES, SPECIES), {"bells": {"Salmon": Normal(0, 1)}}, "bells"),
         ("histograms", ([1], ["Salmon"]), {"bells": MODEL}, "each label"),
