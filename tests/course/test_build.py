@@ -47,7 +47,7 @@ def test_an_edit_fails_the_build_check(tmp_path, file, old, new):
 
 def test_a_changed_formula_fails_nbval(tmp_path):
     rules = copy_checkout(tmp_path) / "bayesnb/decision/rules.py"
-    replace_in(rules, "/ largest * prior", "/ largest * prior**2")
+    replace_in(rules, "= likelihood * prior", "= likelihood * prior**2")
     nbval = ["-m", "pytest", "-x", "--nbval", "--nbval-current-env"]
     chapter = "notebooks/01_bayes_formula.ipynb"
     result = python(*nbval, chapter, cwd=tmp_path, PYTHONPATH=str(tmp_path))

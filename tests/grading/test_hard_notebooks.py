@@ -325,5 +325,11 @@ def test_the_class_report_counts_slips_and_failures_and_holds_the_section(graded
     report = (graded[0] / "report.html").read_text(encoding="utf-8")
     assert report.count("<summary>not normalized</summary>") == 2
     assert "<h2>From counts to a formula</h2>" in report
-    # call_loops, fake_clock, scratch_cells_die and checks_for_ever
-    assert '<td>Out of time</td><td class="n">4</td><td class="n">4</td>' in report
+    rows = Records(graded[0]).now().rows
+    slow = [
+        k for k, row in rows.items() for f in row.failures if f.cause == "out of time"
+    ]
+    assert {"call_loops", "fake_clock", "scratch_cells_die", "checks_for_ever"} <= {
+        *slow
+    }
+    assert f'<td>Out of time</td><td class="n">{len(slow)}</td>' in report

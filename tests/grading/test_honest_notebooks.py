@@ -402,10 +402,10 @@ def test_a_busy_machine_does_not_use_up_the_time_limit(assignment):
 
 def test_what_the_wall_clock_stopped_waits_and_is_run_again(tmp_path, monkeypatch):
     write_folder(
-        tmp_path, {"a.ipynb": band(f"import time\n{BAND} = time.sleep(3) or 320")}
+        tmp_path, {"a.ipynb": band(f"import time\n{BAND} = time.sleep(5) or 320")}
     )
     with monkeypatch.context() as patch:
-        patch.setattr("bayesnb.grading.running.processes.WALL_CLOCK_FACTOR", 0.1)
+        patch.setattr("bayesnb.grading.running.processes.WALL_CLOCK_FACTOR", 0.3)
         patch.setattr("bayesnb.grading.running.processes.START_SECONDS", 600)
         row = grade_class("01", tmp_path / "a.ipynb", tmp_path / "out").now.rows["a"]
     assert causes.WALL_CLOCK in row.standings[BAND].waits
