@@ -63,6 +63,10 @@ def test_grading_the_same_downloads_again_changes_nothing(released, downloads):
     for name in downloads:
         batch = grade_class("01", released.parent / f"{name}.zip", released)
         assert (reports(released), batch.changes, batch.queries) == (before, [], [])
+    assert (
+        table(released / "submissions.csv")["101"]["other_files"]
+        == "one_101_10_scan.pdf"
+    )
     assert "Nearly all there." in page(released, "101")
 
 

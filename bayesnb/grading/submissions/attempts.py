@@ -44,9 +44,12 @@ class Attempt:
 def all_attempts(downloads: list[Download]) -> list[Attempt]:
     """Each distinct file, in an order that does not depend on that of the runs."""
     sightings = defaultdict(list)
+    read = {entry.label for each in downloads if each.place for entry in each.entries}
     for index, download in enumerate(downloads):
         for entry in download.entries:
-            sightings[entry.attempt].append((entry, index))
+            # Migrated records have only the name of a file that did not count.
+            if download.place or entry.work or entry.label not in read:
+                sightings[entry.attempt].append((entry, index))
     class_of = _classes(downloads)
     attempts = []
     for _, seen in sorted(sightings.items()):
