@@ -18,6 +18,8 @@ from tests.commands import ROOT
 NAME = "01_bayes_formula"
 CHECKED_POINTS = 11
 ESSAY = "sure_and_wrong"
+HEAD = "def posterior(likelihood, prior):\n    "
+RIGHT = f"{HEAD}joint = likelihood * prior\n    return joint / joint.sum(1)[:, None]"
 needs_linux = pytest.mark.skipif(
     sys.platform != "linux", reason="confinement is tested on Linux"
 )

@@ -7,7 +7,7 @@ import pytest
 from numpydoc.docscrape import NumpyDocString
 
 from bayesnb import datasets, decision, imaging, plots, practice
-from bayesnb.practice import keys
+from bayesnb.practice import compare, keys
 from tests.commands import ROOT
 
 PARTS = """arguments labelled decision imaging datasets drawing chapters plots explorers
@@ -53,6 +53,7 @@ def methods_of(kind):
 
 def public():
     things = {f"keys.{name}": getattr(keys, name) for name in keys.__all__}
+    things |= compare.COMPARISONS
     for module in (decision, imaging, datasets, plots, practice):
         for name, thing in vars(module).items():
             if callable(thing) and not name.startswith("_"):

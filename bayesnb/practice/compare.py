@@ -35,9 +35,19 @@ def same_shape(a: Floats, b: Floats) -> bool:
 class Close:
     """Equal, item by item, within `atol + rtol * |expected|`.
 
-    Without `atol`, it is a billionth of the largest expected number, so that rounding
-    noise around zero passes while answers in tiny units are still told apart.
-    `digits` replaces both: each number must be right to that many significant digits.
+    Parameters
+    ----------
+    rtol : float
+    atol : float, optional
+        Without it, a billionth of the largest expected number. Rounding noise around
+        zero then passes, while answers in tiny units are still told apart.
+    digits : int, optional
+        In place of both: each number must be right to this many significant digits.
+
+    Examples
+    --------
+    >>> Close(digits=3)(353, 352.7, inputs=())
+    True
     """
 
     rtol: float = 1e-6
@@ -97,7 +107,18 @@ class Close:
 
 @dataclass(frozen=True)
 class UpToSign(Close):
-    """Close to the expected vector or to its negative. In a matrix, column by column."""
+    """Close to the expected vector or to its negative. In a matrix, column by column.
+
+    Parameters
+    ----------
+    rtol, atol, digits : numbers, optional
+        As for `Close`.
+
+    Examples
+    --------
+    >>> UpToSign()([-1, 2], [1, -2], inputs=())
+    True
+    """
 
     def _numbers(self, got: Floats, wanted: Floats) -> bool:
         with np.errstate(all="ignore"):
@@ -107,7 +128,18 @@ class UpToSign(Close):
 
 @dataclass(frozen=True)
 class AnyOrder(Close):
-    """The same items, each as often, in any order. A set will do."""
+    """The same items, each as often, in any order. A set will do.
+
+    Parameters
+    ----------
+    rtol, atol, digits : numbers, optional
+        As for `Close`.
+
+    Examples
+    --------
+    >>> AnyOrder()({2, 1}, [1, 2], inputs=())
+    True
+    """
 
     def __call__(self, answer: Any, expected: Any, inputs: tuple[Any, ...]) -> bool:
         close = Close(self.rtol, self.atol, self.digits)
@@ -126,7 +158,18 @@ class AnyOrder(Close):
 
 @dataclass(frozen=True)
 class SamePartition(Close):
-    """Labels that group the items as expected, whatever their numbers. 0 stays 0."""
+    """Labels that group the items as expected, whatever their numbers. 0 stays 0.
+
+    Parameters
+    ----------
+    rtol, atol, digits : numbers, optional
+        As for `Close`.
+
+    Examples
+    --------
+    >>> SamePartition()([0, 2, 1], [0, 1, 2], inputs=())
+    True
+    """
 
     def _numbers(self, got: Floats, wanted: Floats) -> bool:
         pairs = np.unique([got.ravel(), wanted.ravel()], axis=1)
@@ -139,6 +182,17 @@ class ShortestPath(Close):
     """Any path as short as the expected one, for inputs (mask, start, end[, adjacency]).
 
     Without an adjacency among the inputs, it is a 4-path.
+
+    Parameters
+    ----------
+    rtol, atol, digits : numbers, optional
+        As for `Close`.
+
+    Examples
+    --------
+    >>> given = np.ones((2, 2)), (0, 0), (1, 1)
+    >>> ShortestPath()([(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 0), (1, 1)], given)
+    True
     """
 
     def __call__(self, answer: Any, expected: Any, inputs: tuple[Any, ...]) -> bool:

@@ -11,7 +11,9 @@ from bayesnb.grading.records import Records
 from bayesnb.practice.exercise import BUILT_IN
 from tests.classroom import (
     CHECKED_POINTS,
+    HEAD,
     NAME,
+    RIGHT,
     code,
     edited,
     needs_linux,
@@ -24,8 +26,6 @@ from tests.classroom import (
 from tests.commands import ROOT, bayesnb
 
 pytestmark = needs_linux
-HEAD = "def posterior(likelihood, prior):\n    "
-RIGHT = f"{HEAD}joint = likelihood * prior\n    return joint / joint.sum(1)[:, None]"
 HOG = "hoard = []\nwhile True: hoard.append(np.empty(10**7))"
 CHECKS = json.loads((BUILT_IN / f"{NAME}.json").read_bytes())["exercises"]
 PUBLIC = next(each for each in CHECKS if each["name"] == "posterior")

@@ -21,7 +21,9 @@ from bayesnb.practice.attempt import attempt
 from bayesnb.practice.judge import judge
 from tests.classroom import (
     CHECKED_POINTS,
+    HEAD,
     NAME,
+    RIGHT,
     code,
     edited,
     needs_linux,
@@ -33,8 +35,6 @@ from tests.classroom import (
 from tests.commands import ROOT, example_sheet
 
 pytestmark = needs_linux
-HEAD = "def posterior(likelihood, prior):\n    "
-RIGHT = f"{HEAD}joint = likelihood * prior\n    return joint / joint.sum(1)[:, None]"
 STUB = f"{HEAD}raise NotImplementedError  # replace this line"
 BAND = "salmon_in_band"
 CHECK = f'sheet.check("{BAND}", {BAND})'

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bayesnb.grading.store.data import Entry
 from bayesnb.grading.submissions.download import File
-from bayesnb.grading.submissions.systems import MOODLE, named_by_systems
+from bayesnb.grading.submissions.systems import named_by_systems
 
 WORKBOOK_FOLDERS = ("workbook", "exercises", "notebooks", "solutions", "docs")
 
@@ -37,7 +37,6 @@ def _without_wrapper(files: list[File], nameless: re.Pattern[str]) -> list[File]
         if (
             not all(file.parts for file in inside)
             or named_by_systems([replace(files[0], parts=files[0].parts[:1])])
-            or MOODLE.fullmatch(files[0].parts[0])
             or is_one_file
             or (notebooks and is_one_students)
         ):
